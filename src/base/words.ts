@@ -4,6 +4,18 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
 }
 
+/** At most `width` characters, the last an ellipsis if any were cut. Never half of a surrogate pair. */
+export function shorten(text: string, width: number): string {
+  return text.length > width ? `${text.slice(0, width - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
+
+export const oneLine = (text: string, width: number) => shorten(text.replace(/\s+/g, ' ').trim(), width);
+
+/** One word for a POSIX shell, in quotes only if it needs them. */
+export function shellWord(text: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 /** "a, b ,c" as a list. Chinese commas count too. */
 export function splitList(text: string): string[] {
   return text

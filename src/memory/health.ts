@@ -1,9 +1,9 @@
 import type { Finding } from '../base/finding.ts';
 import type { Host } from '../base/host.ts';
 import { displayPath } from '../base/paths.ts';
+import { ago } from '../base/time.ts';
 import { count } from '../base/words.ts';
 import { examineMemory } from './doctor.ts';
-import { ago } from './sessions/describe.ts';
 import { withStore } from './store.ts';
 
 export async function check(host: Host): Promise<Finding[]> {
@@ -13,7 +13,7 @@ export async function check(host: Host): Promise<Finding[]> {
     .flatMap(({ lastSavedAt }) => lastSavedAt ?? [])
     .sort()
     .at(-1);
-  const since = (time: string) => ago(Date.parse(time), host.now());
+  const since = (time: string) => ago(host.now() - Date.parse(time));
   const memories = `${count(total, 'memory', 'memories')}${lastSaved ? `, last saved ${since(lastSaved)}` : ''}`;
   const summaries = lastSummaryAt
     ? `a conversation summary last saved ${since(lastSummaryAt)}`

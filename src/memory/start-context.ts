@@ -2,12 +2,14 @@ import fs from 'node:fs';
 import { currentBranch } from '../base/git.ts';
 import type { Host } from '../base/host.ts';
 import type { Project } from '../base/project.ts';
+import { ago } from '../base/time.ts';
+import { oneLine } from '../base/words.ts';
 import { KINDS, type Memory } from './memory.ts';
 import { masked } from './screen.ts';
 import { listMemory, searchMemory } from './search.ts';
-import { ago, describeSession, sessionHeading } from './sessions/describe.ts';
+import { describeSession, sessionHeading } from './sessions/describe.ts';
 import { withSessions } from './sessions/records.ts';
-import { oneLine, type Session } from './sessions/summary.ts';
+import type { Session } from './sessions/summary.ts';
 import { MemoryStore } from './store.ts';
 import { vaultsOf } from './vaults.ts';
 
@@ -106,7 +108,7 @@ function sectionsOf({ session, handoffs, memories }: Recalled, { source }: Start
     [
       'Handoffs (close one with memory_update, status done):',
       ...handoffs.map((memory) => {
-        const from = `${oneLine(memory.sourceHarness, 30)}, ${ago(Date.parse(memory.updatedAt), now)}`;
+        const from = `${oneLine(memory.sourceHarness, 30)}, ${ago(now - Date.parse(memory.updatedAt))}`;
         return `- ${gist(memory, 400)} (${from}, ${memory.id})`;
       }),
     ],

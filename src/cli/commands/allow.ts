@@ -1,3 +1,4 @@
+import { oneLine } from '../../base/words.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import { bold, table } from '../style.ts';
 
@@ -11,10 +12,9 @@ export default tackCommand('allow', {
   .action(async (id, _, command) => {
     const terminal = terminalOf(command);
     const { findRefusal, grant, idOf, listRefusals } = await import('../../guards/approvals.ts');
-    const { shorten } = await import('../../guards/wording.ts');
     if (id === undefined) {
       const refusals = listRefusals(terminal.host).map(({ hash, ...rest }) => ({ id: idOf(hash), ...rest }));
-      const rows = refusals.map(({ id, call, cwd }) => [id, shorten(call.replace(/\s+/g, ' '), 60), cwd]);
+      const rows = refusals.map(({ id, call, cwd }) => [id, oneLine(call, 60), cwd]);
       return terminal.result({ refusals }, () => table(rows) || 'No refusals are waiting.');
     }
     const refusal = findRefusal(terminal.host, id);

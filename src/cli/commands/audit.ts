@@ -1,18 +1,13 @@
-import { InvalidArgumentError } from '@commander-js/extra-typings';
 import { tackCommand, terminalOf } from '../command.ts';
 import { bold, dim, green, red, table, yellow } from '../style.ts';
-
-function score(text: string): number {
-  if (!/^(?:100|\d{1,2})$/.test(text)) throw new InvalidArgumentError('Give a whole number from 0 to 100.');
-  return Number(text);
-}
+import { whole } from '../values.ts';
 
 export default tackCommand('audit', {
   group: 'Safety',
   summary: "Score this repository's agent setup, and name the three most useful next steps",
   example: 'tack audit --min-score 70',
 })
-  .option('--min-score <score>', 'exit 1 below this score', score)
+  .option('--min-score <score>', 'exit 1 below this score', whole(0, 100))
   .action(async ({ minScore = 0 }, command) => {
     const terminal = terminalOf(command);
     const { audit } = await import('../../scan/audit/audit.ts');

@@ -1,12 +1,8 @@
-import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { Option } from '@commander-js/extra-typings';
 import { UsageError } from '../../base/errors.ts';
 import { KINDS } from '../../catalog/item.ts';
 import { tackCommand, terminalOf } from '../command.ts';
-
-function positive(value: string): number {
-  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number above 0.');
-  return Number(value);
-}
+import { limit } from '../values.ts';
 
 export default tackCommand('consult', {
   group: 'Catalog',
@@ -14,7 +10,7 @@ export default tackCommand('consult', {
   example: 'tack consult "the query got slow as the table grew"',
 })
   .argument('<need...>', 'the problem or task, in your own words')
-  .option('--limit <count>', 'how many to list', positive, 5)
+  .option('--limit <count>', 'how many to list', limit, 5)
   .addOption(new Option('--kind <kind>', 'only this kind of item').choices(KINDS))
   .action(async (words, { limit, kind }, command) => {
     const terminal = terminalOf(command);

@@ -3,8 +3,8 @@ import { displayPath } from '../../base/paths.ts';
 import { count } from '../../base/words.ts';
 import type { CostRow } from '../../runs/cost.ts';
 import { list, tackCommand, terminalOf } from '../command.ts';
-import { startOf } from '../runs/values.ts';
 import { bold, dim, table } from '../style.ts';
+import { startOf } from '../values.ts';
 
 export default tackCommand('cost', {
   group: 'Control plane',

@@ -1,7 +1,8 @@
 import { MAX_PER_DAY, MISSED_POLICIES } from '../../queue/triggers/model.ts';
 import { list, tackCommand, terminalOf } from '../command.ts';
-import { oneOf, slug, whole, withJobOptions } from '../queue/options.ts';
+import { slug, withJobOptions } from '../queue/options.ts';
 import { addTriggerCommands } from '../queue/trigger-commands.ts';
+import { oneOf, whole } from '../values.ts';
 
 const actions = () => import('../queue/cron-actions.ts');
 
@@ -24,7 +25,7 @@ const add = withJobOptions(
     )
     .option('--overlap', 'start a run even if the last is unfinished')
     .option(
-      '--max-per-day <amount>',
+      '--max-per-day <count>',
       `tasks in 24 hours; 0 for no cap (default: ${MAX_PER_DAY} for agents)`,
       whole(0, 1e6),
     )

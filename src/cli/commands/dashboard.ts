@@ -1,15 +1,10 @@
 import { Argument } from '@commander-js/extra-typings';
-import { UsageError } from '../../base/errors.ts';
 import type { Overview } from '../../overview/overview.ts';
 import { type Query, READ_ONLY, TABS, type View } from '../../overview/view.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import { bold, dim, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
-
-function portNumber(value: string): number {
-  if (/^\d{1,5}$/.test(value) && Number(value) < 65_536) return Number(value);
-  throw new UsageError(`--port ${value} is not a port.`, { hint: 'Give a number up to 65535.' });
-}
+import { port } from '../values.ts';
 
 export default tackCommand('dashboard', {
   group: 'Control plane',
@@ -19,7 +14,7 @@ export default tackCommand('dashboard', {
   .addArgument(new Argument('[tab]', 'where to start').choices(TABS).default('runs' as const))
   .option('--all', 'every project')
   .option('--web', 'serve it to a browser on this machine')
-  .option('--port <number>', 'the port for --web; any free one by default', portNumber)
+  .option('--port <number>', 'the port for --web; any free one by default', port)
   .option('--no-open', 'with --web, only print the link')
   .action(async (tab, { all, web, port, open }, command) => {
     const terminal = terminalOf(command);

@@ -1,10 +1,12 @@
-import { count } from '../../base/words.ts';
+import { ago } from '../../base/time.ts';
+import { count, shorten } from '../../base/words.ts';
 import type { ListedStep } from '../../checkpoints/history.ts';
 import { agentChanges } from '../../checkpoints/model.ts';
+import * as view from '../checkpoints/text.ts';
 import { tackCommand, terminalOf } from '../command.ts';
-import * as view from '../step-view.ts';
 import { dim, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
+import { repeated } from '../values.ts';
 
 const AUTHORS = { agent: '', other: 'by someone else', both: 'also by someone else' };
 
@@ -20,7 +22,7 @@ export default tackCommand('diff', {
   )
   .option('-l, --list', 'list the turns, destructive commands and undos')
   .option('--stat', 'only the names of the files')
-  .option('--file <path>', 'only this file or folder; may be repeated', view.repeated)
+  .option('--file <path>', 'only this file or folder; may be repeated', repeated)
   .option('--all', 'also what you or other agents changed during the turn')
   .action(async (id, { list, stat, file, all }, command) => {
     const terminal = terminalOf(command);
@@ -58,9 +60,9 @@ function printList(terminal: Terminal, steps: ListedStep[]): void {
     String(step.id),
     step.kind,
     step.harness ?? '',
-    view.ago(terminal.host.now() - step.startedAt),
+    ago(terminal.host.now() - step.startedAt),
     count(agentChanges(step).length, 'file'),
-    `${view.shorten(step.label, 60)} ${dim(view.statusOf(step)?.replace(/.+/, '($&)') ?? '')}`,
+    `${shorten(step.label, 60)} ${dim(view.statusOf(step)?.replace(/.+/, '($&)') ?? '')}`,
   ]);
   terminal.result({ steps: listed }, () => table(rows) || 'No turn has changed a file here yet.');
 }

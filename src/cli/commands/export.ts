@@ -1,5 +1,5 @@
 import { displayPath, resolvePath } from '../../base/paths.ts';
-import { count } from '../../base/words.ts';
+import { count, shellWord } from '../../base/words.ts';
 import type { Export } from '../../install/export/export.ts';
 import { list, terminalOf } from '../command.ts';
 import { itemsCommand, requestFrom, scopeOption } from '../install/options.ts';
@@ -33,11 +33,12 @@ export default itemsCommand('export', {
         packages: done.packages.map(({ format, folder }) => ({ format: format.name, folder })),
       },
     });
-    const word = (folder: string) => (/^[\w./:-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`);
     await carryOut(terminal, {
       preview: async () => described(await planExport(site, options)),
       apply: async () => described(await runExport(site, options)),
       finish: async ({ packages }) =>
-        packages.map(({ format, folder }) => `To use the ${format.title}: ${format.howToInstall(word(folder), name)}`),
+        packages.map(
+          ({ format, folder }) => `To use the ${format.title}: ${format.howToInstall(shellWord(folder), name)}`,
+        ),
     });
   });

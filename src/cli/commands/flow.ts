@@ -1,6 +1,7 @@
 import { Argument, Option } from '@commander-js/extra-typings';
 import { FLOW_KINDS, SIZES } from '../../flow/model.ts';
 import { tackCommand, terminalOf } from '../command.ts';
+import { repeated } from '../values.ts';
 
 const actions = () => import('../flow/actions.ts');
 
@@ -30,11 +31,7 @@ const next = tackCommand('next', {
   .option('--notes <text>', 'what the research found')
   .option('--test <command>', "a test command to run in place of the project's whole suite")
   .option('--plan <file>', 'use this Markdown file as the plan')
-  .option(
-    '--lesson <text>',
-    'a lesson to save to memory at the end; may be repeated',
-    (text, all: string[] | undefined) => [...(all ?? []), text],
-  )
+  .option('--lesson <text>', 'a lesson to save to memory at the end; may be repeated', repeated)
   .action(async ({ notes, test, plan, lesson }, command) =>
     (await actions()).next(terminalOf(command), { notes, test, plan, lessons: lesson }),
   );

@@ -1,17 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UsageError } from '../../base/errors.ts';
 import type { Host } from '../../base/host.ts';
 import { displayPath } from '../../base/paths.ts';
+import { oneLine } from '../../base/words.ts';
 import type { HookRun, LoggedEvent } from '../../hooks/log/record.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import { dim, red, yellow } from '../style.ts';
+import { limit } from '../values.ts';
 
 const POLL_MS = 150;
-
-function positive(value: string): number {
-  if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
-  throw new UsageError(`--limit ${value} is not a positive whole number.`, { hint: 'Try --limit 100.' });
-}
 
 export default tackCommand('log', {
   group: 'Hooks',
@@ -19,7 +15,7 @@ export default tackCommand('log', {
   example: 'tack log --notable --follow',
 })
   .option('-f, --follow', 'keep printing new events; with --json, one a line')
-  .option('-n, --limit <count>', 'how many of the latest events to show', positive, 50)
+  .option('-n, --limit <count>', 'how many of the latest events to show', limit, 50)
   .option('--notable', 'only refusals, messages, faults and governance entries')
   .option('--conversation <id>', 'only this conversation')
   .option('--harness <name>', 'only this harness')
@@ -48,11 +44,6 @@ export default tackCommand('log', {
       await sleep(POLL_MS);
     }
   });
-
-const oneLine = (text: string, width: number) => {
-  const line = text.trim().replace(/\s+/g, ' ');
-  return line.length > width ? `${line.slice(0, width - 1)}…` : line;
-};
 
 function describe(host: Host, event: LoggedEvent, verbose = false): string {
   const time = new Date(event.at);

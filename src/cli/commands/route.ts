@@ -1,7 +1,8 @@
 import { MAX_PER_DAY } from '../../queue/triggers/model.ts';
 import { list, tackCommand, terminalOf } from '../command.ts';
-import { oneOf, repeated, slug, whole, withJobOptions } from '../queue/options.ts';
+import { slug, withJobOptions } from '../queue/options.ts';
 import { addTriggerCommands } from '../queue/trigger-commands.ts';
+import { oneOf, port, repeated, whole } from '../values.ts';
 
 const actions = () => import('../queue/route-actions.ts');
 
@@ -24,7 +25,7 @@ const add = withJobOptions(
     .option('--match <field=value>', 'only payloads with this value; repeat for more', repeated)
     .option('--author <logins>', 'act only on what these people wrote and caused', list)
     .option('--forks', 'also act on what comes from forks')
-    .option('--max-per-day <amount>', `tasks in 24 hours; 0 for no cap (default: ${MAX_PER_DAY})`, whole(0, 1e6)),
+    .option('--max-per-day <count>', `tasks in 24 hours; 0 for no cap (default: ${MAX_PER_DAY})`, whole(0, 1e6)),
 ).action(async (name, prompt, flags, command) => (await actions()).add(terminalOf(command), name, prompt, flags));
 
 const listen = tackCommand('listen', {
@@ -33,7 +34,7 @@ const listen = tackCommand('listen', {
   changes: true,
 })
   .option('--address <address>', 'where to listen (default: 127.0.0.1)')
-  .option('--port <number>', 'or 0 for any free one (default: the last one, or 7461)', whole(0, 65_535))
+  .option('--port <number>', 'or 0 for any free one (default: the last one, or 7461)', port)
   .option('--off', 'stop taking events')
   .action(async (flags, command) => (await actions()).listen(terminalOf(command), flags));
 

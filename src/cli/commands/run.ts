@@ -1,6 +1,5 @@
 import { list, tackCommand, terminalOf } from '../command.ts';
-import { amount, dollars, duration } from '../runs/values.ts';
-import { repeated } from '../step-view.ts';
+import { amount, dollars, duration, repeated } from '../values.ts';
 
 export default tackCommand('run', {
   group: 'Control plane',

@@ -1,6 +1,6 @@
 import { list, tackCommand, terminalOf } from '../command.ts';
 import { refuseMistyped } from '../runs/mistyped.ts';
-import { amount, duration } from '../runs/values.ts';
+import { amount, duration } from '../values.ts';
 
 const look = () => import('../runs/look.ts');
 const steer = () => import('../runs/steer.ts');

@@ -27,6 +27,6 @@ export default tackCommand('scan', {
   .option('--fix', 'preview safe repairs, then make them')
   .option('--verbose', 'list every file and finding')
   .action(async (target, options, command) => {
-    const { runScan } = await import('../run-scan.ts');
+    const { runScan } = await import('../scan/run.ts');
     await runScan(terminalOf(command), target, options);
   });

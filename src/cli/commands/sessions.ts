@@ -2,12 +2,13 @@ import { TackError } from '../../base/errors.ts';
 import { currentBranch } from '../../base/git.ts';
 import { displayPath } from '../../base/paths.ts';
 import { findProject } from '../../base/project.ts';
-import { count } from '../../base/words.ts';
+import { ago } from '../../base/time.ts';
+import { count, oneLine } from '../../base/words.ts';
 import { resumeCommand } from '../../harness/resume.ts';
 import { tackCommand, terminalOf } from '../command.ts';
-import { upTo } from '../memory/options.ts';
 import { bold, dim, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
+import { whole } from '../values.ts';
 
 const IN_FULL = { scale: 25 };
 const ID_ARGUMENT = 'its id, or the start of it (default: the last useful one)';
@@ -32,8 +33,7 @@ async function load({ host }: Terminal) {
 
 async function listSessions(terminal: Terminal, { limit = 20, all = false }: { limit?: number; all?: boolean }) {
   const { host } = terminal;
-  const { withSessions, mainRoot, ago } = await load(terminal);
-  const { oneLine } = await import('../../memory/sessions/summary.ts');
+  const { withSessions, mainRoot } = await load(terminal);
   const sessions = withSessions(host, 'read', (records) => records.list(all ? undefined : mainRoot, limit));
   const rows = sessions.map(({ id, harness, project, branch, updatedAt, files, requests }) => [
     // Some harnesses' ids begin with the time, so their first eight characters are not enough.
@@ -41,7 +41,7 @@ async function listSessions(terminal: Terminal, { limit = 20, all = false }: { l
     harness,
     ...(all ? [displayPath({ ...host, cwd: host.home }, project)] : []),
     branch ?? '',
-    ago(updatedAt, host.now()),
+    ago(host.now() - updatedAt),
     count(files.length, 'file'),
     oneLine(requests[0] ?? '', 50),
   ]);
@@ -111,7 +111,7 @@ export default tackCommand('sessions', {
   example: 'tack sessions resume',
 })
   .argument('[id]', 'show this conversation')
-  .option('--limit <number>', 'the most to list (default: 20)', upTo(1_000_000))
+  .option('--limit <number>', 'the most to list (default: 20)', whole(1, 1_000_000))
   .option('--all', 'list those of every project')
   .action((id, options, command) =>
     id ? showSession(terminalOf(command), id) : listSessions(terminalOf(command), options),

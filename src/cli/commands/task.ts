@@ -1,6 +1,7 @@
 import { STATES } from '../../queue/model.ts';
 import { tackCommand, terminalOf } from '../command.ts';
-import { duration, listOf, oneOf, taskId, whole, withJobOptions } from '../queue/options.ts';
+import { taskId, withJobOptions } from '../queue/options.ts';
+import { duration, limit, listOf, someOf } from '../values.ts';
 
 const actions = () => import('../queue/task-actions.ts');
 const checklist = () => import('../queue/checklist-actions.ts');
@@ -22,8 +23,8 @@ const list = tackCommand('list', {
   summary: 'List tasks, newest first (the default)',
   example: 'tack task list --state failed',
 })
-  .option('--state <states>', `any of ${STATES.join(', ')}`, listOf(oneOf(STATES)))
-  .option('--limit <amount>', 'how many', whole(1, 1_000_000), 30)
+  .option('--state <states>', `any of ${STATES.join(', ')}`, someOf(STATES))
+  .option('--limit <count>', 'how many', limit, 30)
   .option('--before <id>', 'only older ones', taskId)
   .action(async (flags, command) => (await actions()).list(terminalOf(command), flags));
 

@@ -11,7 +11,7 @@ export default tackCommand('trust', {
     const terminal = terminalOf(command);
     const { loadConfig } = await import('../../base/config/config.ts');
     const { writeTrust } = await import('../../base/config/trust.ts');
-    const { grantTrust, trustRequests } = await import('../grant-trust.ts');
+    const { grantTrust, trustRequests } = await import('../trust/grant.ts');
     const config = loadConfig(terminal.host);
     const root = config.project.mainRoot;
     const report = (trusted: boolean, pending: string[]) =>

@@ -4,9 +4,10 @@ import { count } from '../../base/words.ts';
 import type { ListedStep } from '../../checkpoints/history.ts';
 import type { FileDiff } from '../../checkpoints/patch.ts';
 import type { UndoPlan } from '../../checkpoints/undo-plan.ts';
+import * as view from '../checkpoints/text.ts';
 import { tackCommand, terminalOf } from '../command.ts';
-import * as view from '../step-view.ts';
 import { red, table } from '../style.ts';
+import { repeated } from '../values.ts';
 
 const ACTIONS = { added: 'restore', deleted: 'remove', modified: 'revert' };
 
@@ -21,7 +22,7 @@ export default tackCommand('undo', {
     "a number from `tack diff --list`; by default, the latest turn that isn't undone",
     view.stepNumber,
   )
-  .option('--file <path>', 'only this file or folder; may be repeated', view.repeated)
+  .option('--file <path>', 'only this file or folder; may be repeated', repeated)
   .option('--all', 'also what you or other agents changed during the turn')
   .option('--skip-conflicts', 'leave files with a conflict as they are, and undo the rest')
   .option('--force', 'put files with a conflict back as they were before the turn')

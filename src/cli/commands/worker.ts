@@ -1,5 +1,6 @@
 import { tackCommand, terminalOf } from '../command.ts';
-import { listOf, slug, whole } from '../queue/options.ts';
+import { slug } from '../queue/options.ts';
+import { listOf, whole } from '../values.ts';
 
 const actions = () => import('../queue/daemon-actions.ts');
 
@@ -8,7 +9,7 @@ const run = tackCommand('run', {
   example: 'tack worker --label gpu,default',
 })
   .option('--label <labels>', 'the labels that it takes (default: default)', listOf(slug))
-  .option('--slots <amount>', 'tasks at once (default: 4)', whole(1, 256))
+  .option('--slots <count>', 'tasks at once (default: 4)', whole(1, 256))
   .option('--name <name>', "how it shows in lists (default: the machine's name)")
   .action(async (flags, command) => (await actions()).work(terminalOf(command), flags));
 

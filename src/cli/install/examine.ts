@@ -7,7 +7,7 @@ import { findTargets } from '../../harness/targets.ts';
 import { checkSite, guarded } from '../../install/doctor.ts';
 import { installedSites } from '../../install/site.ts';
 import { allSections } from '../config-sections.ts';
-import { trustRequests } from '../grant-trust.ts';
+import { trustRequests } from '../trust/grant.ts';
 
 type Check = (host: Host) => Promise<Finding[]> | Finding[];
 

@@ -4,8 +4,8 @@ import { describeWithheld } from '../../install/home-entries.ts';
 import { recordHarnessTrust, runSetup } from '../../install/run.ts';
 import { hookCommandsOf, planSetup, type Setup, type SetupOptions } from '../../install/setup.ts';
 import { isInstalled, type Site } from '../../install/site.ts';
-import { grantTrust, trustRequests } from '../grant-trust.ts';
 import type { Terminal } from '../terminal.ts';
+import { grantTrust, trustRequests } from '../trust/grant.ts';
 import type { Job, Planned } from './carry-out.ts';
 import { describeChanges, describeSetup, setupData } from './describe.ts';
 

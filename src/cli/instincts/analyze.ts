@@ -1,16 +1,11 @@
-import { InvalidArgumentError } from '@commander-js/extra-typings';
 import { TackError } from '../../base/errors.ts';
 import { findProject } from '../../base/project.ts';
 import { count } from '../../base/words.ts';
 import { OBSERVER_MARK } from '../../learn/hook-ids.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import { bold } from '../style.ts';
+import { aboveZero, dollars } from '../values.ts';
 import { requirePerson } from './shared.ts';
-
-function dollars(value: string): number {
-  if (Number(value) > 0 && Number.isFinite(Number(value))) return Number(value);
-  throw new InvalidArgumentError('Give an amount above 0, such as 0.25.');
-}
 
 export const analyze = tackCommand('analyze', {
   summary: 'Ask a model, through your own harness, for lessons that the detectors cannot see',
@@ -19,7 +14,7 @@ export const analyze = tackCommand('analyze', {
 })
   .option('--harness <name>', 'which to run headless (default: the one last used here)')
   .option('--model <name>', "a cheap one will do (default: the harness's own)")
-  .option('--max-cost <dollars>', 'the spending cap', dollars, 0.5)
+  .option('--max-cost <dollars>', 'the spending cap', aboveZero(dollars), 0.5)
   .action(async ({ harness, model, maxCost }, command) => {
     const terminal = terminalOf(command);
     const { host } = terminal;

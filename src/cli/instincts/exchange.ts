@@ -8,7 +8,8 @@ import { count } from '../../base/words.ts';
 import { confidenceOf, isLive, MATURE } from '../../learn/instinct.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import { bold, dim, red, table } from '../style.ts';
-import { fraction, onShelves, scopeOption } from './shared.ts';
+import { fraction } from '../values.ts';
+import { onShelves, scopeOption } from './shared.ts';
 
 export const importCommand = tackCommand('import', {
   summary: "Take in instincts from a teammate's export or ECC's files",

@@ -3,8 +3,8 @@ import { count } from '../../base/words.ts';
 import { type Instinct, idFor, newInstinct } from '../../learn/instinct.ts';
 import type { Shelves } from '../../learn/shelf.ts';
 import { tackCommand, terminalOf } from '../command.ts';
-import { upTo } from '../memory/options.ts';
 import type { Terminal } from '../terminal.ts';
+import { whole } from '../values.ts';
 import { ID, onShelves, requirePerson, scopeOption } from './shared.ts';
 
 const MAX_CHARS = 250;
@@ -130,7 +130,7 @@ export const prune = tackCommand('prune', {
   example: 'tack instincts prune --dry-run',
   changes: true,
 })
-  .option('--days <number>', 'how long without review or evidence (default: 30)', upTo(100_000))
+  .option('--days <number>', 'how long without review or evidence (default: 30)', whole(1, 100_000))
   .action(async ({ days = 30 }, command) => {
     const terminal = terminalOf(command);
     const { stale } = await loadReview();

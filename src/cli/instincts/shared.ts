@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { Option } from '@commander-js/extra-typings';
 import { TackError } from '../../base/errors.ts';
 import { findProject } from '../../base/project.ts';
 import type { Shelves } from '../../learn/shelf.ts';
@@ -7,11 +7,6 @@ import type { Terminal } from '../terminal.ts';
 export const ID = 'its id, or the start of it';
 export const scopeOption = (description: string) =>
   new Option('--scope <scope>', description).choices(['project', 'global'] as const);
-
-export function fraction(value: string): number {
-  if (value.trim() && Number(value) >= 0 && Number(value) <= 1) return Number(value);
-  throw new InvalidArgumentError('Give a number from 0 to 1.');
-}
 
 /** Learning and hooks wait while `work` runs, so ask the user nothing inside it. */
 export async function onShelves<T>({ host, dryRun }: Terminal, work: (shelves: Shelves) => T | Promise<T>): Promise<T> {

@@ -6,7 +6,8 @@ import { count } from '../../base/words.ts';
 import { SCOPES } from '../../memory/memory.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import { dim, green, red, table, yellow } from '../style.ts';
-import { authorOf, inStore, scopeOption, someOf } from './options.ts';
+import { someOf } from '../values.ts';
+import { authorOf, inStore, scopeOption } from './options.ts';
 
 export const importCommand = tackCommand('import', {
   summary: "Copy in the MCP memory server's file, an ECC vault, or Markdown notes",

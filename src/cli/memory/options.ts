@@ -6,26 +6,9 @@ import { resolvePath } from '../../base/paths.ts';
 import { SCOPES } from '../../memory/memory.ts';
 import type { Author } from '../../memory/permission.ts';
 import type { MemoryStore, StoreOptions } from '../../memory/store.ts';
-import { list } from '../command.ts';
 import type { Terminal } from '../terminal.ts';
 
 export const scopeOption = (description: string) => new Option('--scope <scope>', description).choices(SCOPES);
-
-/** Option parser for a list whose members must be among `choices`. */
-export function someOf<T extends string>(choices: readonly T[]) {
-  return (value: string, earlier: T[] | undefined): T[] => {
-    const given = list(value, earlier);
-    if (given.every((one): one is T => (choices as readonly string[]).includes(one))) return given;
-    throw new InvalidArgumentError(`Allowed choices are ${choices.join(', ')}.`);
-  };
-}
-
-export function upTo(most: number) {
-  return (value: string): number => {
-    if (/^[1-9]\d*$/.test(value) && Number(value) <= most) return Number(value);
-    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
-  };
-}
 
 export function harnessName(value: string): string {
   if (/^[a-z0-9][a-z0-9._-]{0,63}$/i.test(value)) return value.toLowerCase();

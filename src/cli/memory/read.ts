@@ -6,7 +6,8 @@ import type { Hit } from '../../memory/search.ts';
 import { list as listOption, tackCommand, terminalOf } from '../command.ts';
 import { bold, dim, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
-import { harnessName, inStore, scopeOption, someOf, upTo } from './options.ts';
+import { someOf, whole } from '../values.ts';
+import { harnessName, inStore, scopeOption } from './options.ts';
 
 function withFilters(name: string, summary: string, example: string) {
   return tackCommand(name, { summary, example })
@@ -36,7 +37,7 @@ const aboutLine = ({ id, kind, scope, status, createdAt }: Omit<Hit, 'snippet'>)
 
 export const search = withFilters('search', 'Find memories', 'tack memory search why did we drop redis')
   .argument('[query...]', 'words, a question, an identifier or a path')
-  .option('--limit <number>', 'the most results', upTo(LIMITS.results), 10)
+  .option('--limit <number>', 'the most results', whole(1, LIMITS.results), 10)
   .action((words, options, command) =>
     find(
       terminalOf(command),
@@ -48,7 +49,7 @@ export const search = withFilters('search', 'Find memories', 'tack memory search
   );
 
 export const list = withFilters('list', 'List memories, newest first', 'tack memory list --kind handoff')
-  .option('--limit <number>', 'the most to list (default: all)', upTo(1_000_000))
+  .option('--limit <number>', 'the most to list (default: all)', whole(1, 1_000_000))
   .action((options, command) =>
     find(
       terminalOf(command),
@@ -100,9 +101,9 @@ export const graph = tackCommand('graph', {
   example: 'tack memory graph "Billing service" --depth 2',
 })
   .argument('[id]', 'an id or title to start from (default: everything that is related)')
-  .option('--depth <number>', 'how many steps to follow', upTo(20), 1)
+  .option('--depth <number>', 'how many steps to follow', whole(1, 20), 1)
   .option('--type <types>', 'follow only these relations', listOption)
-  .option('--limit <number>', 'the most nodes', upTo(100_000), 500)
+  .option('--limit <number>', 'the most nodes', whole(1, 100_000), 500)
   .action(async (around, { depth, type: types, limit }, command) => {
     const terminal = terminalOf(command);
     const { readGraph, toMermaid } = await import('../../memory/graph.ts');

@@ -8,8 +8,9 @@ import { getTrigger } from '../../queue/triggers/store.ts';
 import { localTimezone, nextTimes, readTimezone } from '../../queue/triggers/times.ts';
 import { dim, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
+import { duration } from '../values.ts';
 import { makeJob, recipeOf, requireNoEvent } from './make-job.ts';
-import { duration, type JobFlags } from './options.ts';
+import type { JobFlags } from './options.ts';
 import { change, getGoing, refuseInJob, requirePerson } from './session.ts';
 import { addTrigger, requireApproved } from './trigger-actions.ts';
 

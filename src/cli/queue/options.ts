@@ -1,26 +1,7 @@
 import type { Command } from '@commander-js/extra-typings';
 import { UsageError } from '../../base/errors.ts';
 import { CAPABILITIES, type Capability } from '../../queue/model.ts';
-import { list } from '../command.ts';
-
-const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-
-export function duration(value: string): number {
-  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)?$/.exec(value.trim().toLowerCase()) ?? [];
-  const ms = Math.round(Number(amount) * (UNITS[unit] ?? 0));
-  if (ms > 0) return ms;
-  throw new UsageError(`"${value}" is not a length of time.`, { hint: 'Write it like 90s, 15m, 2h or 30d.' });
-}
-
-export function formatDuration(ms: number): string {
-  const [unit, size] = Object.entries(UNITS).findLast(([, each]) => ms % each === 0) as [string, number];
-  return `${ms / size}${unit}`;
-}
-
-export const whole = (least: number, most: number) => (value: string) => {
-  if (/^-?\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
-  throw new UsageError(`"${value}" is not a whole number from ${least} to ${most}.`);
-};
+import { aboveZero, amount, dollars, duration, listOf, repeated, someOf, whole } from '../values.ts';
 
 export function taskId(value: string): number {
   if (/^#?[1-9]\d{0,8}$/.test(value)) return Number(value.replace('#', ''));
@@ -30,26 +11,6 @@ export function taskId(value: string): number {
 export function slug(value: string): string {
   if (/^[a-z0-9][\w-]{0,47}$/i.test(value)) return value.toLowerCase();
   throw new UsageError(`"${value}" cannot be a name.`, { hint: 'Use up to 48 of a to z, digits, - and _.' });
-}
-
-export function oneOf<Word extends string>(words: readonly Word[]) {
-  return (value: string): Word => {
-    const word = words.find((each) => each === value.toLowerCase());
-    if (word) return word;
-    throw new UsageError(`"${value}" is not one of ${words.join(', ')}.`);
-  };
-}
-
-export const listOf =
-  <T>(read: (value: string) => T) =>
-  (value: string, earlier: T[] | undefined): T[] => [...new Set([...(earlier ?? []), ...list(value, []).map(read)])];
-
-export const repeated = (value: string, earlier: string[] | undefined) => [...(earlier ?? []), value];
-
-function dollars(value: string): number {
-  const amount = Number(value.replace(/^\$/, ''));
-  if (amount > 0 && Number.isFinite(amount)) return amount;
-  throw new UsageError(`"${value}" is not an amount of dollars above zero.`);
 }
 
 function variable(name: string): string {
@@ -92,20 +53,24 @@ export function withJobOptions<Args extends unknown[], Options extends Record<st
 ) {
   return command
     .optionsGroup('Consent:')
-    .option('--allow <capabilities>', `any of ${CAPABILITIES.join(', ')} (default: none)`, listOf(oneOf(CAPABILITIES)))
+    .option('--allow <capabilities>', `any of ${CAPABILITIES.join(', ')} (default: none)`, someOf(CAPABILITIES))
     .option('--command <command>', 'a command that the agent may run; repeat for more', repeated)
     .option('--env <names>', "variables to keep of the daemon's environment", listOf(variable))
-    .option('--max-cost <dollars>', 'for each attempt (default: as for any run)', dollars)
-    .option('--max-tokens <amount>', 'for each attempt (default: as for any run)', whole(1, 1e12))
-    .option('--timeout <time>', 'for each attempt, such as 15m (default: 1h)', duration)
+    .option('--max-cost <dollars>', 'for each attempt (default: as for any run)', aboveZero(dollars))
+    .option('--max-tokens <count>', 'for each attempt, such as 500k (default: as for any run)', aboveZero(amount))
+    .option('--timeout <time>', 'for each attempt, such as 15m (default: 1h)', aboveZero(duration))
     .optionsGroup('The job:')
     .option('--harness <name>', 'the agent to run (default: as for `tack run`)')
     .option('--model <name>', "the model (default: the harness's own)")
     .option('--input <source>', 'data for the agent: an address, file:<path>, shell:<command>, github:<path>', repeated)
     .option('--deliver <target>', 'where the result goes: memory, file:<path>, github, or a webhook address', repeated)
     .option('--github <owner/name>', 'the repository for github inputs and deliveries', repositoryName)
-    .option('--retries <amount>', 'further attempts after a failure (default: 0)', whole(0, 100))
-    .option('--backoff <time>', 'the wait before the first retry, which then doubles (default: 30s)', duration)
+    .option('--retries <count>', 'further attempts after a failure (default: 0)', whole(0, 100))
+    .option(
+      '--backoff <time>',
+      'the wait before the first retry, which then doubles (default: 30s)',
+      aboveZero(duration),
+    )
     .option('--priority <number>', 'higher goes first (default: 0)', whole(-1000, 1000))
     .optionsGroup('With TACK_DATABASE_URL:')
     .option('--label <label>', 'only workers with this label take it', slug)

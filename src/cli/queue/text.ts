@@ -1,11 +1,11 @@
 import type { Host } from '../../base/host.ts';
 import { displayPath } from '../../base/paths.ts';
-import { count } from '../../base/words.ts';
+import { ago } from '../../base/time.ts';
+import { count, shorten } from '../../base/words.ts';
 import { describeTarget } from '../../queue/jobs/targets.ts';
 import { type Claim, DEFAULT_LABEL, type Job, type Task } from '../../queue/model.ts';
-import { ago, shorten } from '../step-view.ts';
 import { bold, cyan, dim, green, red, table, yellow } from '../style.ts';
-import { formatDuration } from './options.ts';
+import { formatDuration } from '../values.ts';
 
 const TONES: Record<string, (text: string) => string> = {
   ...{ succeeded: green, active: green, delivered: green, running: cyan, failed: red },

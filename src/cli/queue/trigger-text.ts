@@ -1,9 +1,9 @@
 import type { Host } from '../../base/host.ts';
+import { shorten } from '../../base/words.ts';
 import type { Task } from '../../queue/model.ts';
 import { titleOf } from '../../queue/tasks.ts';
 import { type HistoryEntry, nounOf, type Route, type Schedule, type Trigger } from '../../queue/triggers/model.ts';
 import { formatTime, isOneTime, nextTimes } from '../../queue/triggers/times.ts';
-import { shorten } from '../step-view.ts';
 import { bold, dim, table } from '../style.ts';
 import { type Fact, facts, jobFacts, noteOf, shownJob, stateText } from './text.ts';
 

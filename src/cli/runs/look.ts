@@ -8,7 +8,7 @@ import { ENDED_STATES, LIVE_STATES, type Run } from '../../runs/model.ts';
 import { allEvents, countRuns, getRun, listRuns, pendingRequests, readEvents } from '../../runs/store.ts';
 import { tokensOf } from '../../runs/watch.ts';
 import { diffRun, type RunDiff } from '../../runs/work.ts';
-import { colourPatch } from '../step-view.ts';
+import { colourPatch } from '../checkpoints/text.ts';
 import { bold, dim, green, red, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
 import { follow } from './follow.ts';

@@ -9,7 +9,7 @@ import { sendTraces, traceOf } from '../../runs/otel.ts';
 import { getRun, listRuns } from '../../runs/store.ts';
 import { worktreesFolder } from '../../runs/worktree.ts';
 import type { Terminal } from '../terminal.ts';
-import { startOf } from './values.ts';
+import { startOf } from '../values.ts';
 
 const RUNS_PER_REQUEST = 50;
 

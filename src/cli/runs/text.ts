@@ -1,11 +1,11 @@
 import type { Host } from '../../base/host.ts';
 import { displayPath } from '../../base/paths.ts';
-import { count } from '../../base/words.ts';
+import { ago } from '../../base/time.ts';
+import { count, oneLine } from '../../base/words.ts';
 import type { Conversation } from '../../runs/conversations.ts';
 import { isLive, type MergeRecord, type PendingRequest, type Risk, type Run, type Spend } from '../../runs/model.ts';
 import { describeCall } from '../../runs/requests.ts';
 import { tokensOf } from '../../runs/watch.ts';
-import { ago, shorten } from '../step-view.ts';
 import { bold, cyan, dim, green, red, table, yellow } from '../style.ts';
 
 const TONES: Record<string, (text: string) => string> = {
@@ -15,7 +15,6 @@ const TONES: Record<string, (text: string) => string> = {
 
 export const stateText = (state: string) => (TONES[state] ?? dim)(state);
 export const indent = (text: string, by = '  ') => text.trimEnd().replace(/^/gm, by);
-export const oneLine = (text: string, width: number) => shorten(text.replace(/\s+/g, ' ').trim(), width);
 export const number = (value: number | undefined) => (value === undefined ? 'unknown' : count(value, '', '').trim());
 
 export function costText({ costUsd }: Spend, estimated = false): string {

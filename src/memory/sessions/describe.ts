@@ -1,16 +1,6 @@
-import { count } from '../../base/words.ts';
-import { oneLine, type Session } from './summary.ts';
-
-const UNITS = [
-  ['day', 24 * 3600_000],
-  ['hour', 3600_000],
-  ['minute', 60_000],
-] as const;
-
-export function ago(time: number, now: number): string {
-  const [unit, size] = UNITS.find(([, length]) => now - time >= length) ?? [];
-  return unit && size ? `${count(Math.floor((now - time) / size), unit)} ago` : 'just now';
-}
+import { ago } from '../../base/time.ts';
+import { oneLine } from '../../base/words.ts';
+import type { Session } from './summary.ts';
 
 /** How much of each list to show: 1 is what a conversation starts with, and less fits a small budget. */
 export interface Detail {
@@ -62,5 +52,5 @@ export function describeSession(session: Session, { scale, factsOnly }: Detail):
 
 export function sessionHeading({ harness, branch, updatedAt, finished }: Session, now: number): string {
   const state = finished ? 'finished' : 'cut off, or still running';
-  return `Earlier conversation (${harness}, ${branch ? `${branch}, ` : ''}${ago(updatedAt, now)}; ${state}):`;
+  return `Earlier conversation (${harness}, ${branch ? `${branch}, ` : ''}${ago(now - updatedAt)}; ${state}):`;
 }

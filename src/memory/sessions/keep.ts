@@ -1,8 +1,9 @@
 import type { Host } from '../../base/host.ts';
+import { oneLine } from '../../base/words.ts';
 import type { Todo } from '../../harness/todos.ts';
 import { redact } from '../../safety/secrets.ts';
 import { type SessionKey, withSessions } from './records.ts';
-import { oneLine, type Session } from './summary.ts';
+import type { Session } from './summary.ts';
 
 const MAX_TODOS = 500;
 

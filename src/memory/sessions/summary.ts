@@ -2,6 +2,7 @@ import path from 'node:path';
 import { findRepository } from '../../base/git.ts';
 import type { Host } from '../../base/host.ts';
 import { isInside, toPosix } from '../../base/paths.ts';
+import { oneLine } from '../../base/words.ts';
 import type { Outcome } from '../../harness/events.ts';
 import type { Todo } from '../../harness/todos.ts';
 import type { LoggedEvent } from '../../hooks/log/record.ts';
@@ -44,11 +45,6 @@ const GIT_LOOKS = /^(?:status|diff|log|show|blame|branch|grep|ls-files|rev-parse
 export function newSession(key: Pick<Session, 'id' | 'harness' | 'project'>, now: number): Session {
   const counts = { requestCount: 0, toolCalls: 0, lastEvent: 0, finished: false };
   return { ...key, startedAt: now, updatedAt: 0, requests: [], files: [], commands: [], todos: [], ...counts };
-}
-
-export function oneLine(text: string, chars: number): string {
-  const line = text.replace(/\s+/g, ' ').trim();
-  return line.length > chars ? `${line.slice(0, chars - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
 
 /** Adds logged events to a summary, in place. */

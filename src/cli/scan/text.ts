@@ -1,8 +1,8 @@
-import { count } from '../base/words.ts';
-import { type Finding, presentable } from '../scan/finding.ts';
-import type { FileFix } from '../scan/fix.ts';
-import { coverage, NOTHING_READ, type Report, tally } from '../scan/report/report.ts';
-import { bold, cyan, dim, green, red, yellow } from './style.ts';
+import { count } from '../../base/words.ts';
+import { type Finding, presentable } from '../../scan/finding.ts';
+import type { FileFix } from '../../scan/fix.ts';
+import { coverage, NOTHING_READ, type Report, tally } from '../../scan/report/report.ts';
+import { bold, cyan, dim, green, red, yellow } from '../style.ts';
 
 const TONES = { critical: red, high: red, medium: yellow, low: dim };
 const BRIEF = 12;

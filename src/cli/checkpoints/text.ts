@@ -1,8 +1,9 @@
-import { UsageError } from '../base/errors.ts';
-import { count } from '../base/words.ts';
-import type { ListedStep } from '../checkpoints/history.ts';
-import type { FileDiff } from '../checkpoints/patch.ts';
-import { bold, cyan, dim, green, red, table, yellow } from './style.ts';
+import { UsageError } from '../../base/errors.ts';
+import { ago } from '../../base/time.ts';
+import { count, shorten } from '../../base/words.ts';
+import type { ListedStep } from '../../checkpoints/history.ts';
+import type { FileDiff } from '../../checkpoints/patch.ts';
+import { bold, cyan, dim, green, red, table, yellow } from '../style.ts';
 
 export function stepNumber(value: string): number {
   if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
@@ -10,9 +11,6 @@ export function stepNumber(value: string): number {
     hint: '`tack diff --list` shows the numbers. To choose files, use --file.',
   });
 }
-
-/** Option parser for a repeated `--file`. A path may hold a comma. */
-export const repeated = (value: string, earlier: string[] | undefined) => [...(earlier ?? []), value];
 
 export function summaryOf({
   id,
@@ -27,15 +25,6 @@ export function summaryOf({
 }: ListedStep) {
   return { id, kind, label, harness, conversation, startedAt, open, undoneBy, unconfirmed };
 }
-
-export function ago(ms: number): string {
-  const minutes = Math.floor(ms / 60_000);
-  if (minutes < 1) return 'just now';
-  if (minutes < 120) return `${minutes} min ago`;
-  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h ago` : `${Math.floor(minutes / 1440)} days ago`;
-}
-
-export const shorten = (text: string, width: number) => (text.length > width ? `${text.slice(0, width - 1)}…` : text);
 
 export function statusOf({ open, undoneBy }: ListedStep): string | undefined {
   return undoneBy ? `undone by ${undoneBy}` : open ? 'not finished' : undefined;

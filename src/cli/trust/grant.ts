@@ -1,7 +1,7 @@
-import { type Config, readSection } from '../base/config/config.ts';
-import { writeTrust } from '../base/config/trust.ts';
-import { allSections } from './config-sections.ts';
-import type { Terminal } from './terminal.ts';
+import { type Config, readSection } from '../../base/config/config.ts';
+import { writeTrust } from '../../base/config/trust.ts';
+import { allSections } from '../config-sections.ts';
+import type { Terminal } from '../terminal.ts';
 
 /** Everything that the project's `tack.toml` would run or loosen, and the part of it not accepted yet. */
 export function trustRequests(config: Config) {

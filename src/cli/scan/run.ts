@@ -1,18 +1,18 @@
 import fs from 'node:fs';
-import { UsageError } from '../base/errors.ts';
-import { writeAtomic } from '../base/files.ts';
-import { displayPath, resolvePath } from '../base/paths.ts';
-import { findProject } from '../base/project.ts';
-import { count } from '../base/words.ts';
-import type { FileFix } from '../scan/fix.ts';
-import { fails, NOTHING_READ, type Report, reportOf } from '../scan/report/report.ts';
-import type { Severity } from '../scan/rules.ts';
-import { type Scan, scanProject, scanUser } from '../scan/scan.ts';
-import { loadSuppressions } from '../scan/suppressions.ts';
-import type { FORMATS } from './commands/scan.ts';
-import { fixesText, scanText } from './scan-text.ts';
-import { render } from './style.ts';
-import { type Terminal, writeLine } from './terminal.ts';
+import { UsageError } from '../../base/errors.ts';
+import { writeAtomic } from '../../base/files.ts';
+import { displayPath, resolvePath } from '../../base/paths.ts';
+import { findProject } from '../../base/project.ts';
+import { count } from '../../base/words.ts';
+import type { FileFix } from '../../scan/fix.ts';
+import { fails, NOTHING_READ, type Report, reportOf } from '../../scan/report/report.ts';
+import type { Severity } from '../../scan/rules.ts';
+import { type Scan, scanProject, scanUser } from '../../scan/scan.ts';
+import { loadSuppressions } from '../../scan/suppressions.ts';
+import type { FORMATS } from '../commands/scan.ts';
+import { render } from '../style.ts';
+import { type Terminal, writeLine } from '../terminal.ts';
+import { fixesText, scanText } from './text.ts';
 
 type Format = (typeof FORMATS)[number];
 
@@ -41,7 +41,7 @@ export async function runScan(terminal: Terminal, argument: string | undefined, 
   const remark = (text: string) =>
     format === 'terminal' || options.output ? terminal.print(text) : writeLine(process.stderr, text);
   const accepted = options.baseline
-    ? (await import('../scan/baseline.ts')).readBaseline(at(options.baseline))
+    ? (await import('../../scan/baseline.ts')).readBaseline(at(options.baseline))
     : undefined;
   const look = scanner(terminal, argument, options);
   let scan = look();
@@ -59,7 +59,7 @@ export async function runScan(terminal: Terminal, argument: string | undefined, 
   let report = judge(accepted);
   if (options.saveBaseline && !terminal.dryRun) {
     const { findings } = judge(undefined);
-    (await import('../scan/baseline.ts')).writeBaseline(at(options.saveBaseline), findings);
+    (await import('../../scan/baseline.ts')).writeBaseline(at(options.saveBaseline), findings);
     remark(`Recorded ${count(findings.length, 'finding')} in ${options.saveBaseline}.\n`);
     report = judge(new Set(findings.map(({ fingerprint }) => fingerprint)));
   }
@@ -94,7 +94,7 @@ async function repair(
   { findings }: Report,
   remark: (text: string) => void,
 ): Promise<{ changes: FileFix['changes']; backup?: string }> {
-  const { applyFixes, planFixes } = await import('../scan/fix.ts');
+  const { applyFixes, planFixes } = await import('../../scan/fix.ts');
   const fixes = planFixes(scan, findings);
   const changes = fixes.flatMap((fix) => fix.changes);
   remark(`${fixesText(changes)}\n`);
@@ -109,10 +109,10 @@ async function formatted(report: Report, format: Exclude<Format, 'terminal'>): P
     case 'json':
       return JSON.stringify(report, null, 2);
     case 'markdown':
-      return (await import('../scan/report/markdown.ts')).toMarkdown(report);
+      return (await import('../../scan/report/markdown.ts')).toMarkdown(report);
     case 'html':
-      return (await import('../scan/report/html.ts')).toHtml(report);
+      return (await import('../../scan/report/html.ts')).toHtml(report);
     case 'sarif':
-      return (await import('../scan/report/sarif.ts')).toSarif(report);
+      return (await import('../../scan/report/sarif.ts')).toSarif(report);
   }
 }
