@@ -25,12 +25,27 @@ const TOKEN = /(?:(?<![\w+/-])|(?<=:\/\/)(?=[\w-]{16,200}@))[\w+-][\w+/-]{15,499
 const isWordy = (token: string) =>
   token.replace(/[A-Za-z][a-z]{2,}|(?<![a-z])[A-Z]{3,}(?=[_/-]|$)|[_/-]/g, '').length < token.length * 0.27;
 
+/** For output that is kept and also used: `redact`, and passwords given to programs. Random words stay. */
+export function redactOutput(text: string): string {
+  return PASSWORDS.reduce((rest, pattern) => rest.replace(pattern, `$1${HIDDEN}`), redact(text));
+}
+
+/** A copy of JSON data with each text redacted. A value is judged together with its key, as in `"token": "..."`. */
+export function redactValues<T>(data: T): T {
+  return JSON.parse(JSON.stringify(data), (key, value: unknown) => {
+    if (typeof value !== 'string') return value;
+    const name = `${key.replace(/\W/g, '_').slice(-30)}=`;
+    const hidden = redactOutput(name + value);
+    return hidden.startsWith(name) ? hidden.slice(name.length) : redactOutput(value);
+  });
+}
+
 /**
- * For what is kept of a conversation, where hiding too much costs little: `redact`, and also passwords given to programs
- * and keys that nothing names. Commit hashes, UUIDs and paths stay.
+ * For what is kept of a conversation, where hiding too much costs little: `redactOutput`, and also keys that nothing
+ * names. Commit hashes, UUIDs and paths stay.
  */
 export function redactForStorage(text: string): string {
-  const known = PASSWORDS.reduce((rest, pattern) => rest.replace(pattern, `$1${HIDDEN}`), redact(text));
+  const known = redactOutput(text);
   return known.replace(TOKEN, (token, at: number) => {
     const isNamed = CALLED_SECRET.test(known.slice(Math.max(0, at - 24), at));
     const isFile = /^\.[a-z]{1,5}\b/.test(known.slice(at + token.length, at + token.length + 7));

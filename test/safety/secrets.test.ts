@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findSecrets, redact } from '../../src/safety/secrets.ts';
-import { redactForStorage } from '../../src/safety/stored-text.ts';
+import { redactForStorage, redactValues } from '../../src/safety/stored-text.ts';
 import { fakeSecret, SECRET_KINDS } from './fake-secrets.ts';
 
 const NAMES = { 'aws-secret': 'AWS_SECRET_ACCESS_KEY=', generic: '"apiKey": "' };
@@ -67,4 +67,13 @@ test.each([
   'The password is wrong. mysql -p"$DB_PASSWORD" && docker login -p $TOKEN',
 ])('what is stored keeps %s', (text) => {
   expect(redactForStorage(text)).toBe(text);
+});
+
+test('JSON data keeps its shape, and a value is judged with its key', () => {
+  const [key, token, commit] = [fakeSecret('github'), fakeSecret('generic'), 'c0ffee12'.repeat(5)];
+  expect(redactValues({ log: [`"${key}"`, 'mysql -phunter2'], auth: { token }, commit, n: 1, none: null })).toEqual({
+    log: ['"[redacted github]"', 'mysql -p[redacted generic]'],
+    auth: { token: '[redacted generic]' },
+    ...{ commit, n: 1, none: null },
+  });
 });

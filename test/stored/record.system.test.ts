@@ -33,7 +33,7 @@ recording('records what this release stores in PostgreSQL', async () => {
   const box = onSharedQueue(sandbox(), url);
   publish(box);
   const worker = startTack(box, 'worker', '--name', 'first');
-  await queue(box, () => '');
+  queue(box);
   worker.child.kill();
   await worker.done;
   const dump = server

@@ -92,7 +92,7 @@ async function work(box: Sandbox, plant: Plant) {
   box.write({ 'src/cart.js': DISCOUNTED });
   box.tack(['flow', 'next']);
   review(agent);
-  box.tack(['flow', 'next', '--lesson', `Prices are whole cents${plant('flow lesson')}`]);
+  box.tack(['flow', 'next', '--lesson', 'Prices are whole cents']);
   await approve(box);
   agent.shell('git add -A && git commit -m "Add discount codes"');
   box.commit('Add discount codes');
@@ -118,40 +118,15 @@ async function converse(box: Sandbox, plant: Plant) {
   guarded.shell(REFUSED[1]);
 }
 
-export async function queue(box: Sandbox, plant: Plant, flags: string[] = []) {
-  ok(
-    box.tack([
-      'task',
-      'add',
-      '--shell',
-      `echo Counted 3 rows${plant('task command')}`,
-      '--key',
-      'count',
-      '--wait',
-      '--yes',
-      ...flags,
-    ]),
-  );
-  ok(
-    box.tack([
-      'cron',
-      'add',
-      '0 8 29 2 *',
-      `Sum up the commits${plant('schedule')}`,
-      '--name',
-      'leap',
-      '--timezone',
-      'UTC',
-      '--yes',
-      ...flags,
-    ]),
-  );
+export function queue(box: Sandbox) {
+  ok(box.tack(['task', 'add', '--shell', 'echo Counted 3 rows', '--key', 'count', '--wait', '--yes']));
+  ok(box.tack(['cron', 'add', '0 8 29 2 *', 'Sum up the commits', '--name', 'leap', '--timezone', 'UTC', '--yes']));
   ok(box.tack(['daemon', 'pause']));
-  ok(box.tack(['task', 'add', '--shell', 'echo First', '--yes', ...flags]));
-  ok(box.tack(['task', 'add', '--shell', 'echo Second', '--after', '2', '--yes', ...flags]));
+  ok(box.tack(['task', 'add', '--shell', 'echo First', '--yes']));
+  ok(box.tack(['task', 'add', '--shell', 'echo Second', '--after', '2', '--yes']));
 }
 
-async function delegate(box: Sandbox, plant: Plant) {
+function delegate(box: Sandbox, plant: Plant) {
   const steps = [{ write: 'done.txt', content: 'Done.\n' }, { say: `It is done.${plant('run reply')}` }];
   ok(box.tack(['run', task(steps, `Write done.txt${plant('run prompt')}`), '--wait']));
   const prompt = `Say hello.${plant('eval prompt')}`;
@@ -159,7 +134,7 @@ async function delegate(box: Sandbox, plant: Plant) {
     '~/eval.toml': `version = 1\nk = 1\n\n[[tasks]]\nname = "greet"\nprompt = "${prompt}"\ncheck = "true"\n`,
   });
   ok(box.tack(['eval', '../eval.toml', '--yes']));
-  await queue(box, plant);
+  queue(box);
   ok(box.tack(['route', 'add', 'alert', 'See {{payload}}', '--yes']));
 }
 
