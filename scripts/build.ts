@@ -5,6 +5,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { compileCatalog } from '../src/catalog/compile.ts';
 import { bytecodeFile, writeBytecode } from '../src/cli/code-cache.ts';
 import { buildWeb } from './build-web.ts';
+import { stampBuild } from './stamp-build.ts';
 import { recordBytecode } from './warm-up.ts';
 
 rmSync('dist', { recursive: true, force: true });
@@ -47,6 +48,7 @@ const built = await Promise.all([
 ]);
 await bundle({ tack: 'src/cli/main.ts' });
 chmodSync(manifest.bin.tack, 0o755);
+stampBuild();
 compileCatalog();
 recordBytecode(manifest.bin.tack);
 for (const { type, fileName } of built.flatMap(({ output }) => output)) {

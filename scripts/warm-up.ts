@@ -33,6 +33,10 @@ export function recordBytecode(cli: string) {
     run(['consult', 'slow React queries 查询很慢']);
     fs.rmSync(path.join(cwd, 'tack.toml'));
     run(['setup', '--yes', '--target', 'all']);
+    fs.mkdirSync(path.join(cwd, 'kit'));
+    fs.writeFileSync(path.join(cwd, 'kit/SKILL.md'), '---\nname: kit\ndescription: A skill.\n---\n\nText.\n');
+    run(['add', './kit', '--yes']);
+    run(['sync', '--check']);
   } finally {
     fs.rmSync(home, { recursive: true, force: true });
   }

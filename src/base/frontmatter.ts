@@ -8,15 +8,18 @@ export interface Frontmatter {
   body: string;
 }
 
-const FENCED = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)---[ \t]*(?:\n|$)/;
+const FENCED = /^\s*---[\t\p{Zs}]*\n((?:[^\n]*\n)*?)---[\t\p{Zs}]*(?:\n|$)/u;
+// Text pasted from a web page has no-break spaces where YAML needs plain ones: around a key, and after a list's dash.
+const LINE_START = /^\p{Zs}*(?:-\p{Zs}+)?(?:[\w-]+\p{Zs}*:\p{Zs}*)?/gmu;
 // Harnesses accept `description: Use when: ...` and `argument-hint: [a] [b]`, so people write them.
 const LOOSE_VALUE = /^([\w-]+):[ \t]+((?![|>][+-]?[ \t]*$)\S.*?)[ \t]*$/gm;
 
 /** Splits Markdown into YAML frontmatter and body. Line endings come back as LF. */
 export function parseFrontmatter(text: string, file: string): Frontmatter {
   const clean = text.replaceAll('\r\n', '\n');
-  const [fenced, yaml] = FENCED.exec(clean) ?? [];
-  if (fenced === undefined || yaml === undefined) return { data: {}, body: clean };
+  const [fenced, typed] = FENCED.exec(clean) ?? [];
+  if (fenced === undefined || typed === undefined) return { data: {}, body: clean };
+  const yaml = typed.replace(LINE_START, (start) => start.replace(/\p{Zs}/gu, ' '));
   const strict = parseDocument(yaml);
   const document = strict.errors.length === 0 ? strict : parseDocument(yaml.replace(LOOSE_VALUE, quoteIfInvalid));
   const [error] = document.errors;
@@ -37,14 +40,27 @@ function quoteIfInvalid(line: string, key: string, value: string): string {
   return parseDocument(line).errors.length === 0 ? line : `${key}: ${JSON.stringify(value)}`;
 }
 
-// Text that YAML writes as it is. The library takes a tenth of a millisecond per item to find that out.
-const PLAIN = /^(?!(true|false|null)$)[a-z](?:[^\p{C}\p{Z}:#]| (?!$))*$/iu;
+// What YAML writes as it is, and what it only puts in quotes. The library takes a tenth of a millisecond per item to
+// find that out, and milliseconds to start.
+const PLAIN = /^(?!(true|false|null)$)[a-z<](?:[^\p{C}\p{Z}:#]| (?!$))*$/iu;
+const QUOTED = /^(?=[[*]|.*: )(?:[^\p{C}\p{Z}"\\]| )*$/u;
+
+function simpleValue(value: unknown): string | undefined {
+  if (typeof value === 'boolean') return String(value);
+  if (typeof value !== 'string' || value.length >= 1000) return undefined;
+  return PLAIN.test(value) ? value : QUOTED.test(value) ? `"${value}"` : undefined;
+}
+
+function simplePair([key, value]: [string, unknown]): string | undefined {
+  const values = [value].flat().map(simpleValue);
+  if (simpleValue(key) !== key || values.length === 0 || values.includes(undefined)) return undefined;
+  return Array.isArray(value) ? `${key}:\n${values.map((text) => `  - ${text}\n`).join('')}` : `${key}: ${values[0]}\n`;
+}
 
 export function formatFrontmatter(data: Record<string, unknown>, body: string): string {
-  const pairs = Object.entries(data);
-  const isPlain =
-    pairs.length > 0 &&
-    pairs.flat().every((text) => typeof text === 'string' && text.length < 1000 && PLAIN.test(text));
-  const yaml = isPlain ? pairs.map(([key, value]) => `${key}: ${value}\n`).join('') : stringify(data, { lineWidth: 0 });
+  const pairs = Object.entries(data)
+    .filter(([, value]) => value !== undefined)
+    .map(simplePair);
+  const yaml = pairs.length > 0 && pairs.every(Boolean) ? pairs.join('') : stringify(data, { lineWidth: 0 });
   return `---\n${yaml}---\n\n${body.trim()}\n`;
 }

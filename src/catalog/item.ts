@@ -40,9 +40,19 @@ interface Common {
   importedFrom?: string;
 }
 
+/** The path, hash and executable bit of each file that a skill installs while it has this name. */
+export interface Digests {
+  name: string;
+  files: [string, string, boolean][];
+}
+
 export type Item = Common &
   (
-    | { kind: 'skill' /** Other frontmatter, which is installed as it is. */; carried: Record<string, unknown> }
+    | {
+        kind: 'skill' /** Other frontmatter, which is installed as it is. */;
+        carried: Record<string, unknown>;
+        digests?: Digests;
+      }
     | { kind: 'command'; argumentHint?: string }
     | ({ kind: 'agent' } & Pick<AgentDefinition, 'tools' | 'tier'>)
     | { kind: 'rule'; paths?: string[] }

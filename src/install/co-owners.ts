@@ -11,7 +11,8 @@ import { ledgerFolder, type Site, userLedgerFile } from './site.ts';
 // records it, and the last to let go takes it out.
 
 /** Whether a file of this site's can be another install's too. */
-export const isInHome = (site: Site, file: string) => site.scope === 'user' || !isInside(site.root, file);
+export const isInHome = (site: Site, file: string) =>
+  site.scope === 'user' || !file.startsWith(site.root.endsWith(path.sep) ? site.root : site.root + path.sep);
 
 /** What the other installs hold in these files, with the freshest record of how each looked without any of us. */
 export function heldByOthers(site: Site, files: string[]): Pick<Ledger, 'backups' | 'keptFolders'> & Owned {

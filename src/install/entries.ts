@@ -2,12 +2,13 @@ import { shortHash } from '../base/hash.ts';
 import { canonicalJson } from '../base/json.ts';
 import type { Setting } from '../harness/layout.ts';
 
-/** A whole file that should exist. */
-export interface FileEntry {
-  file: string;
-  content: string | Buffer;
-  executable?: boolean;
-}
+/** A whole file that should exist. One whose hash is known is read only if it has to be written. */
+export type FileEntry = { file: string; executable?: boolean } & (
+  | { content: string | Buffer }
+  | { hash: string; read(): string | Buffer }
+);
+
+export const contentOf = (entry: FileEntry) => ('content' in entry ? entry.content : entry.read());
 
 /** A value that should be in a shared file. With `undefined`, what is there goes, whoever wrote it. */
 export interface SettingEntry extends Setting {

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { readText, realTarget } from '../base/files.ts';
-import { isInside, toPosix } from '../base/paths.ts';
+import { toPosix } from '../base/paths.ts';
 import { validate } from '../base/schema.ts';
 import { checkVersion } from '../base/stored.ts';
 import { parseToml } from '../base/toml.ts';
+import { Disk } from './disk.ts';
 import { groupBy, type Owned } from './entries.ts';
 import { formatKey, formatPairs, formatValue } from './formats/toml-source.ts';
 import { readLockHead } from './lock-head.ts';
@@ -55,44 +56,44 @@ export function readLockedPacks(lockFile: string): LockedPacks {
 }
 
 /** What `tack.lock` says is ours. Anyone who can commit can write it, so it has no say outside the project. */
-export function readLock(site: Site): Owned {
+export function readLock(site: Site, disk = new Disk(site.root)): Owned {
   const text = readText(site.lockFile);
-  const sides = text === undefined ? [] : sidesOf(text).map((side) => ownedIn(side, site));
+  const sides = text === undefined ? [] : sidesOf(text).map((side) => ownedIn(side, site, disk));
   return { files: sides.flatMap(({ files }) => files), settings: sides.flatMap(({ settings }) => settings) };
 }
 
 /** After a merge conflict both branches' records count, and the next run writes the file afresh. */
 function sidesOf(text: string): string[] {
+  if (!text.includes('<<<<<<<')) return [text];
   return [...new Set(['$1', '$2'].map((side) => text.replace(CONFLICT, side)))];
 }
 
-function ownedIn(text: string, site: Site): Owned {
+function ownedIn(text: string, site: Site, disk: Disk): Owned {
   const { files, settings } = checked(parseToml(text, site.lockFile), site.lockFile);
   const root = realTarget(site.root);
   // Both sides are real paths, so comparing text is enough, and there can be thousands.
   const [inside, inGit] = [path.join(root, path.sep), path.join(root, '.git', path.sep)];
-  const isWithin = ({ file }: { file: string }) => {
-    const real = realTarget(file) + path.sep;
-    return real.startsWith(inside) && !real.toLowerCase().startsWith(inGit.toLowerCase());
-  };
+  const isWithin = (real: string) =>
+    real.startsWith(inside) && !(real + path.sep).toLowerCase().startsWith(inGit.toLowerCase());
   const absolute = (file: string) => path.join(site.root, file);
   return {
     files: Object.entries(files)
       .map(([file, hash]) => ({ file: absolute(file), hash }))
-      .filter(isWithin),
+      .filter(({ file }) => isWithin(disk.realFile(file))),
     settings: Object.entries(settings)
       .flatMap(([file, list]) => list.map((setting) => ({ ...setting, file: absolute(file) })))
-      .filter(isWithin),
+      .filter(({ file }) => isWithin(realTarget(file))),
   };
 }
 
 /** One sorted line per entry, so that the file is the same on every machine and merges well. */
 export function formatLock(site: Site, owned: Owned, packs = readLockedPacks(site.lockFile)): string {
+  const inside = path.join(site.root, path.sep);
   const byFile = <T extends { file: string }>(list: T[]) =>
     [
       ...groupBy(
-        list.filter(({ file }) => isInside(site.root, file)),
-        ({ file }) => formatKey([toPosix(path.relative(site.root, file))]),
+        list.filter(({ file }) => file.startsWith(inside)),
+        ({ file }) => formatKey([toPosix(file.slice(inside.length))]),
       ),
     ].sort(([a], [b]) => (a < b ? -1 : 1));
   const settings = byFile(owned.settings.filter(({ personal }) => !personal)).flatMap(([key, list]) => [

@@ -1,17 +1,11 @@
 import fs from 'node:fs';
-import path from 'node:path';
-import { entryAt, realTarget } from '../base/files.ts';
-import { type FileEntry, groupBy, hashContent, type OwnedFile } from './entries.ts';
+import { TackError } from '../base/errors.ts';
+import { contentOf, type FileEntry, groupBy, hashContent, type OwnedFile } from './entries.ts';
 import type { Planner } from './plan.ts';
 
-/** Links to folders are followed. A link in the file's own place is the user's doing, and is not. */
-export function realFile(file: string): string {
-  return path.join(realTarget(path.dirname(file)), path.basename(file));
-}
-
 export function planFiles(planner: Planner, entries: FileEntry[], owned: OwnedFile[]): void {
-  const wanted = groupBy(entries, ({ file }) => planner.realFile(file));
-  const recorded = groupBy(owned, ({ file }) => planner.realFile(file));
+  const wanted = groupBy(entries, ({ file }) => planner.disk.realFile(file));
+  const recorded = groupBy(owned, ({ file }) => planner.disk.realFile(file));
   for (const real of new Set([...wanted.keys(), ...recorded.keys()])) {
     const [entry] = wanted.get(real) ?? [];
     const records = recorded.get(real) ?? [];
@@ -25,10 +19,10 @@ export function planFiles(planner: Planner, entries: FileEntry[], owned: OwnedFi
 
 function planFile(planner: Planner, file: string, real: string, entry: FileEntry | undefined, records: OwnedFile[]) {
   const { plan } = planner;
-  const stats = entryAt(real);
+  const stats = planner.disk.entryAt(real);
   const before = stats?.isFile() ? fs.readFileSync(real) : undefined;
   const found = before && hashContent(before);
-  const hash = entry && hashContent(entry.content);
+  const hash = entry && ('hash' in entry ? entry.hash : hashContent(entry.content));
   const isUnedited = records.some((record) => record.hash === found);
   const isEdited = records.length > 0 && stats !== undefined && !isUnedited && (found === undefined || found !== hash);
   const isForced = isEdited && planner.force && before !== undefined && entry !== undefined;
@@ -40,8 +34,12 @@ function planFile(planner: Planner, file: string, real: string, entry: FileEntry
     planner.note('edited', `${planner.shown(file)} has your edits, and stays as it is.`);
     if (entry) plan.owned.files.push(...records);
   } else {
-    if (found !== hash) {
-      const after = entry && Buffer.from(entry.content);
+    const lostMode = entry?.executable && planner.site.host.platform !== 'win32' && !((stats?.mode ?? 0) & 0o100);
+    if (found !== hash || lostMode) {
+      const after = found === hash ? before : entry && Buffer.from(contentOf(entry));
+      if (after && entry && 'hash' in entry && hashContent(after) !== hash) {
+        throw new TackError(`The cached copy of ${planner.shown(file)} was changed`, { hint: 'Run `tack sync`.' });
+      }
       planner.change({ file, real, before, after, executable: entry?.executable, discardsEdits: isForced });
     }
     if (hash) plan.owned.files.push({ file, hash });

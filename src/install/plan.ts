@@ -5,6 +5,7 @@ import { ifPresent, realTarget } from '../base/files.ts';
 import { displayPath } from '../base/paths.ts';
 import type { Place } from '../harness/layout.ts';
 import { heldByOthers, withFreshest } from './co-owners.ts';
+import { Disk } from './disk.ts';
 import {
   type Entries,
   entryKey,
@@ -17,7 +18,7 @@ import {
 import { type Backup, type Ledger, readLedger } from './ledger.ts';
 import { checkLinks } from './links.ts';
 import { formatLock, type LockedPacks, readLock } from './lock-file.ts';
-import { planFiles, realFile } from './plan-files.ts';
+import { planFiles } from './plan-files.ts';
 import { planSettings } from './plan-settings.ts';
 import type { Surroundings } from './render/output.ts';
 import type { Site } from './site.ts';
@@ -54,19 +55,20 @@ export interface Plan {
 export class Planner {
   readonly site: Site;
   readonly plan: Plan;
+  readonly disk: Disk;
   /** Whether the user's edits to our entries are overwritten. */
   readonly force: boolean;
   /** The packs to pin. Without it the lock keeps those that it has. */
   packs: LockedPacks | undefined;
   #ownFiles: Set<string> | undefined;
-  readonly #realFiles = new Map<string, string>();
   #targets: string[] = [];
   /** Entries in the home folder that only other installs still want. */
   #leftToOthers = new Set<string>();
 
   constructor(site: Site, force = false) {
     const ledger = readLedger(site);
-    const locked = readLock(site);
+    this.disk = new Disk(site.root);
+    const locked = readLock(site, this.disk);
     const distinct = <T extends { file: string; hash: string; at?: string[] }>(list: T[]) => [
       ...new Map(list.map((record) => [`${record.file} ${record.at} ${record.hash}`, record])).values(),
     ];
@@ -90,21 +92,20 @@ export class Planner {
     };
   }
 
-  /** The disk does not change while a plan is made, and each of thousands of paths is asked about several times. */
-  realFile(file: string): string {
-    const real = this.#realFiles.get(file) ?? realFile(file);
-    this.#realFiles.set(file, real);
-    return real;
-  }
-
   ownsFile(file: string): boolean {
-    this.#ownFiles ??= new Set(this.plan.ownedBefore.files.map((record) => this.realFile(record.file)));
-    return this.#ownFiles.has(this.realFile(file));
+    this.#ownFiles ??= new Set(this.plan.ownedBefore.files.map((record) => this.disk.realFile(record.file)));
+    return this.#ownFiles.has(this.disk.realFile(file));
   }
 
   /** What rendering at a place may ask of this plan. */
   surroundings(place: Place): Surroundings {
-    return { place, ownsFile: this.ownsFile.bind(this), shown: this.shown.bind(this), note: this.note.bind(this) };
+    return {
+      place,
+      ownsFile: (file) => this.ownsFile(file),
+      exists: (file) => this.disk.exists(file),
+      shown: (file) => this.shown(file),
+      note: (kind, message) => this.note(kind, message),
+    };
   }
 
   install(entries: Entries, targets: string[]): Plan {
@@ -115,9 +116,10 @@ export class Planner {
       this.site,
       touched.map(({ file }) => file),
     );
-    const wanted = new Set([...entries.files, ...entries.settings].map(entryKey));
-    this.#leftToOthers = new Set([...others.files, ...others.settings].map(entryKey).filter((key) => !wanted.has(key)));
-    const isHeld = (record: OwnedFile) => !this.#leftToOthers.has(entryKey(record));
+    const left = new Set([...others.files, ...others.settings].map(entryKey));
+    if (left.size > 0) for (const entry of [...entries.files, ...entries.settings]) left.delete(entryKey(entry));
+    this.#leftToOthers = left;
+    const isHeld = (record: OwnedFile) => left.size === 0 || !left.has(entryKey(record));
     ledger.backups = withFreshest(ledger.backups, others.backups);
     ledger.keptFolders = [...new Set([...ledger.keptFolders, ...others.keptFolders])];
     // Settings first, because tack.toml leads them: a run that is cut short has recorded what was chosen.

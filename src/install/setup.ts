@@ -19,6 +19,7 @@ import { noteStackedPlugins } from './stacked-plugins.ts';
 
 export interface Setup {
   choice: Choice;
+  sources: Sources;
   layouts: Layout[];
   stacks: string[];
   packageManager: string | undefined;
@@ -40,6 +41,8 @@ export interface SetupOptions extends Request {
   adopt?: boolean;
   /** In place of the recorded packs and own items. */
   sources?: Sources;
+  /** May refuse the packs, before anything is made of them. */
+  vet?(sources: Sources): void;
 }
 
 export function recordedChoice(site: Site): InstallConfig {
@@ -49,9 +52,17 @@ export function recordedChoice(site: Site): InstallConfig {
 /** From the recorded choice and a request to the items. */
 export async function chooseItems(site: Site, options: SetupOptions) {
   const recorded = recordedChoice(site);
-  const sources = options.sources ?? (await gatherSources(site, { adopt: options.adopt }));
+  const gather = async () => {
+    const gathered = options.sources ?? (await gatherSources(site, { adopt: options.adopt }));
+    options.vet?.(gathered);
+    return gathered;
+  };
+  // Git lists the project's files meanwhile.
+  const [stacks, sources] = await Promise.all([
+    recorded.stacks ?? (site.scope === 'project' ? detectStacks(site.host, site.root) : []),
+    gather(),
+  ]);
   const choice = mergeChoice(site, sources.catalog, recorded, options);
-  const stacks = choice.stacks ?? (site.scope === 'project' ? await detectStacks(site.host, site.root) : []);
   return { recorded, sources, choice, stacks, selection: select(sources.catalog, { ...choice, stacks }) };
 }
 
@@ -91,7 +102,7 @@ export async function planSetup(site: Site, options: SetupOptions = {}): Promise
   ];
   const plan = planner.install({ files: allowed.files, settings }, choice.targets);
   const packageManager = site.scope === 'project' ? detectPackageManager(site.root) : undefined;
-  return { choice, layouts, stacks, packageManager, selection, output, plan, withheld };
+  return { choice, sources, layouts, stacks, packageManager, selection, output, plan, withheld };
 }
 
 /** The distinct command lines that a setup registers as hooks with one target. */

@@ -4,7 +4,7 @@ import { readText } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
-import type { Item } from '../catalog/item.ts';
+import type { Digests, Item } from '../catalog/item.ts';
 import { readLockHead } from '../install/lock-head.ts';
 import type { Finding } from '../scan/finding.ts';
 import type { PackConfig } from './config.ts';
@@ -16,7 +16,7 @@ export const CACHE_VERSION = 1;
 
 /** What reading and scanning a pack found. */
 export interface Report {
-  /** The tackroom version that read it. */
+  /** The build of tackroom that read it. */
   readBy: string;
   /** By item id. `aliases` are other names that pick it: its folder's and its plugin's. */
   details: Record<string, { digest: string; aliases: string[] }>;
@@ -37,6 +37,8 @@ interface Parts {
   items: Item[];
   report: Report;
   runnables: Runnables;
+  /** By a skill's name. */
+  digests: Record<string, Digests | undefined>;
 }
 
 /** A pack in the cache: `source/` as fetched, `items/` in our layout, and a JSON file for each of `Parts`. */
@@ -62,11 +64,11 @@ export function readCached<T>(file: string): T | undefined {
 
 export const cachedText = (value: unknown) => JSON.stringify({ version: CACHE_VERSION, value });
 
-export function readPart<K extends keyof Parts>({ folder }: CachedPack, part: K): Parts[K] | undefined {
+export function readPart<K extends keyof Parts>({ folder }: Pick<CachedPack, 'folder'>, part: K): Parts[K] | undefined {
   return readCached(path.join(folder, `${part}.json`));
 }
 
-export function packItems(pack: CachedPack): Item[] | undefined {
+export function packItems(pack: Pick<CachedPack, 'folder'>): Item[] | undefined {
   const root = path.join(pack.folder, 'items') + path.sep;
   const items = readPart(pack, 'items');
   for (const item of items ?? []) item.file = root + item.file;

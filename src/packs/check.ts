@@ -3,15 +3,15 @@ import { displayPath } from '../base/paths.ts';
 import type { Plan } from '../install/plan.ts';
 import { planSetup } from '../install/setup.ts';
 import type { Site } from '../install/site.ts';
-import { readFolder } from './fetch/folder.ts';
+import { folderHash } from './folder-hash.ts';
 import { baseOf, type Pack, requirePinned } from './open.ts';
 import { forbiddenSource, policyViolations } from './policy.ts';
 import { parseSource } from './source.ts';
-import { gatherSources, recordedPacks, staleLines, unknownPicks } from './sources.ts';
+import { recordedPacks, staleLines, unknownPicks } from './sources.ts';
 
 export interface Drift {
   path: string;
-  state: 'missing' | 'outdated' | 'left over';
+  state: 'missing' | 'outdated' | 'left over' | 'not executable';
 }
 
 export interface Check {
@@ -25,7 +25,8 @@ export interface Check {
 export function requireUnchangedFolders(site: Site, packs: Pack[]): void {
   for (const { name, pin } of packs) {
     const source = parseSource(site.host, pin.source, baseOf(site));
-    if (source.kind === 'folder' && fs.existsSync(source.folder)) requirePinned(name, pin, readFolder(source.folder));
+    if (source.kind === 'folder' && fs.existsSync(source.folder))
+      requirePinned(name, pin, folderHash(site.host, source.folder));
   }
 }
 
@@ -37,7 +38,7 @@ function driftOf({ site, changes, owned, ownedBefore }: Plan): Drift[] {
     .filter(({ file, shared }) => !shared || !isPersonal(file))
     .map(({ file, before, after }) => ({
       path: displayPath({ ...site.host, cwd: site.root }, file),
-      state: !before ? 'missing' : after ? 'outdated' : 'left over',
+      state: !before ? 'missing' : !after ? 'left over' : before.equals(after) ? 'not executable' : 'outdated',
     }));
 }
 
@@ -46,10 +47,8 @@ export async function checkSite(site: Site): Promise<Check> {
   const forbidden = Object.values(recordedPacks(site)).flatMap(({ source }) => forbiddenSource(site, source) ?? []);
   const stale = staleLines(site);
   if (forbidden.length > 0 || stale.length > 0) return { drift: [], problems: stale, policy: forbidden };
-  const sources = await gatherSources(site, { adopt: true });
-  requireUnchangedFolders(site, sources.packs);
-  const setup = await planSetup(site, { sources });
-  const { plan } = setup;
+  const setup = await planSetup(site, { adopt: true, vet: ({ packs }) => requireUnchangedFolders(site, packs) });
+  const { plan, sources } = setup;
   const problems = [
     ...plan.notes.flatMap(({ kind, message }) =>
       kind === 'edited' ? message.replace(/ has your edits.*/, ' was edited') : [],

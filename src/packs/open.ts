@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { thisBuild } from '../base/build.ts';
 import { TackError } from '../base/errors.ts';
 import { realTarget } from '../base/files.ts';
 import { isInside } from '../base/paths.ts';
-import { VERSION } from '../base/version.ts';
 import type { Item } from '../catalog/item.ts';
 import type { LockedPack } from '../install/lock-file.ts';
 import type { Site } from '../install/site.ts';
@@ -34,7 +34,9 @@ export const baseOf = (site: Site) => path.dirname(site.configFile);
 function fromCache(site: Site, name: string, config: PackConfig, pin: LockedPack): Pack | undefined {
   const cached = cachedPack(site.host, name, pin.hash);
   const [items, report, runnables] = [packItems(cached), readPart(cached, 'report'), readPart(cached, 'runnables')];
-  if (!items || !runnables || report?.readBy !== VERSION) return undefined;
+  if (!items || !runnables || report?.readBy !== thisBuild().id) return undefined;
+  const digests = new Map(Object.entries(readPart(cached, 'digests') ?? {}));
+  for (const item of items) if (item.kind === 'skill') item.digests = digests.get(item.name);
   return { ...cached, config, pin, items, report, runnables };
 }
 
@@ -48,7 +50,9 @@ function intact({ folder }: CachedPack, part: string, hash: string): Fetched | u
   }
 }
 
-const isIntact = (pack: Pack) => intact(pack, 'source', pack.hash) && intact(pack, 'items', pack.report.itemsHash);
+const isIntact = (pack: Pack) => intact(pack, 'items', pack.report.itemsHash) && intact(pack, 'source', pack.hash);
+const executables = ({ tree }: Fetched) =>
+  [...tree].flatMap(([name, file]) => (file.executable ? name : [])).join('\n');
 
 async function stored(site: Site, name: string, config: PackConfig, pin: LockedPack, fetched: Fetched): Promise<Pack> {
   await (await import('./store.ts')).storePack(site.host, cachedPack(site.host, name, pin.hash), fetched);
@@ -68,7 +72,9 @@ export async function resolvePack(site: Site, name: string, config: PackConfig, 
   const fetched = await fetchSource(site.host, source);
   const pin = { source: config.source, commit: fetched.commit, version: fetched.version, hash: hashTree(fetched.tree) };
   const cached = fromCache(site, name, config, pin);
-  if (cached && isIntact(cached)) return cached;
+  // Modes are not in the hash, and an update may change nothing else.
+  const kept = cached && isIntact(cached);
+  if (kept && executables(kept) === executables(fetched)) return cached;
   options.progress?.(`Scanning ${fetched.tree.size} files`);
   return stored(site, name, config, pin, fetched);
 }
@@ -82,12 +88,11 @@ export async function openPack(site: Site, name: string, config: PackConfig, pin
   if (!options.fetch) throw new TackError(`The pack ${name} is not on this machine yet.`, { hint: 'Run `tack sync`.' });
   options.progress?.(`Fetching ${config.source}`);
   const fetched = await fetchSource(site.host, parseSource(site.host, config.source, baseOf(site)), pin);
-  requirePinned(name, pin, fetched);
+  requirePinned(name, pin, hashTree(fetched.tree));
   return stored(site, name, config, pin, fetched);
 }
 
-export function requirePinned(name: string, pin: LockedPack, { tree }: Fetched): void {
-  const hash = hashTree(tree);
+export function requirePinned(name: string, pin: LockedPack, hash: string): void {
   if (hash === pin.hash) return;
   throw new TackError(
     `The pack ${name} (${pin.source}) has the hash ${hash.slice(0, 12)}, but tack.lock pins ${pin.hash.slice(0, 12)}.`,

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { thisBuild } from '../base/build.ts';
 import { configPath, type Scope } from '../base/config/config.ts';
 import { listFolder, writePrivate } from '../base/files.ts';
 import { shortHash } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
-import { VERSION } from '../base/version.ts';
 import { FOLDERS, type Item, KINDS, TEAM, TEAM_FOLDER, USER } from '../catalog/item.ts';
 import { cachedText, readCached } from './cache.ts';
 
@@ -39,7 +39,7 @@ export function stampOf(root: string): string {
 export function ownItems(host: Host, scope: Scope, root: string, readFolder: ReadFolder): OwnItems {
   const files = stampOf(root);
   if (!files) return { items: [], problems: [] };
-  const stamp = `${VERSION}\n${files}`;
+  const stamp = `${thisBuild().id}\n${files}`;
   const cacheFile = dataPath(host, 'cache', `items-${shortHash(root)}.json`);
   const cached = readCached<OwnItems & { stamp: string }>(cacheFile);
   if (cached?.stamp === stamp) return cached;

@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { thisBuild } from '../base/build.ts';
 import { listFolder, makePrivateFolder } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { withLock } from '../base/lock.ts';
 import { dataPath } from '../base/paths.ts';
-import { VERSION } from '../base/version.ts';
-import { itemId } from '../catalog/item.ts';
-import { type CachedPack, cachedText, type Report, type Runnables } from './cache.ts';
+import { itemId, ofKind } from '../catalog/item.ts';
+import { digestsOf } from '../install/render/skill-files.ts';
+import { type CachedPack, cachedText, packItems, type Report, type Runnables } from './cache.ts';
 import type { Fetched } from './fetch/folder.ts';
 import { slug } from './names.ts';
 import { readPack } from './read/read-pack.ts';
@@ -40,7 +41,7 @@ function fill(folder: string, name: string, { tree, skipped }: Fetched): void {
     return [itemId(item), { digest: hashTree(own).slice(0, 16), aliases }];
   });
   const report: Report = {
-    readBy: VERSION,
+    readBy: thisBuild().id,
     details: Object.fromEntries(details),
     itemsHash: hashTree(files),
     held,
@@ -51,9 +52,12 @@ function fill(folder: string, name: string, { tree, skipped }: Fetched): void {
     hooks: held.hooks ? [] : read.hooks,
     servers: Object.fromEntries(passed.flatMap(({ item, launch }) => (launch ? [[item.name, launch]] : []))),
   };
-  for (const [part, value] of Object.entries({ items: passed.map(({ item }) => item), report, runnables })) {
+  const write = (part: string, value: unknown) =>
     fs.writeFileSync(path.join(folder, `${part}.json`), cachedText(value));
-  }
+  for (const part of Object.entries({ items: passed.map(({ item }) => item), report, runnables })) write(...part);
+  // From the items as they will be read back, so that these are the hashes of what is installed.
+  const skills = ofKind(packItems({ folder }) ?? [], 'skill');
+  write('digests', Object.fromEntries(skills.map((skill) => [skill.name, digestsOf(skill)])));
 }
 
 /** Deletes every cached version of a pack but those that some install still pins. */

@@ -5,7 +5,7 @@ import { type ItemOf, ofKind } from '../../catalog/item.ts';
 import type { Selection } from '../../catalog/select.ts';
 import type { Generated, Layout, Setting } from '../../harness/layout.ts';
 import type { PackageFormat, PackageInfo } from '../../harness/packages.ts';
-import type { Entries, FileEntry } from '../entries.ts';
+import { contentOf, type Entries, type FileEntry } from '../entries.ts';
 import { render } from '../render/index.ts';
 import type { Surroundings } from '../render/output.ts';
 import { RULES_SKILL } from '../render/rules.ts';
@@ -64,7 +64,7 @@ function renderRules(
 
 function toSpecification(entry: FileEntry): FileEntry {
   if (path.basename(entry.file) !== 'SKILL.md') return entry;
-  const { data, body } = parseFrontmatter(entry.content.toString(), entry.file);
+  const { data, body } = parseFrontmatter(contentOf(entry).toString(), entry.file);
   const kept = Object.entries(data).filter(([key]) => SPECIFIED.includes(key));
-  return { ...entry, content: formatFrontmatter(Object.fromEntries(kept), body) };
+  return { file: entry.file, content: formatFrontmatter(Object.fromEntries(kept), body) };
 }

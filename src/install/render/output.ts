@@ -18,6 +18,7 @@ export interface AlwaysOn {
 export interface Surroundings {
   place: Place;
   ownsFile(file: string): boolean;
+  exists(file: string): boolean;
   shown(file: string): string;
   note(kind: Note['kind'], message: string): void;
 }

@@ -1,12 +1,11 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { formatFrontmatter } from '../../base/frontmatter.ts';
 import { toPosix } from '../../base/paths.ts';
-import { agentPrompt, readBody, supportingFiles } from '../../catalog/content.ts';
+import { agentPrompt, readBody } from '../../catalog/content.ts';
 import { type ItemOf, itemId } from '../../catalog/item.ts';
 import { listingLine } from '../../catalog/select.ts';
-import { OWN_FOLDER } from '../../harness/native/places.ts';
 import type { Output, Target } from './output.ts';
+import { skillFiles } from './skill-files.ts';
 import { chooseFolders } from './skill-folders.ts';
 
 type SkillLike = ItemOf<'skill' | 'command' | 'agent'>;
@@ -15,18 +14,18 @@ type SkillLike = ItemOf<'skill' | 'command' | 'agent'>;
 export function renderAsSkills(output: Output, items: SkillLike[], needing: Target[]): void {
   if (needing.length === 0) return;
   const usual = chooseFolders(output.targets, needing, new Set());
+  const readersOf = (folder: string) => output.targets.filter(({ slots }) => slots.skills.folders.includes(folder));
   for (const item of items) {
     // Where the user has a skill of this name, ours in any folder of that harness would hide it or list it twice.
     const clashing = output.targets.filter((target) => hasNamesake(output, target, item));
     const theirs = new Set(clashing.flatMap((target) => target.slots.skills.folders));
     // An imported skill's namesake is its original, and reaching the other harnesses is worth a second listing.
     const barred = item.importedFrom
-      ? new Set([...theirs].filter((folder) => isTheirs(output, path.join(folder, item.name, 'SKILL.md'))))
+      ? new Set([...theirs].filter((folder) => isTheirs(output, mainFile(folder, item))))
       : theirs;
     const lacking = needing.filter((target) => !clashing.includes(target));
     const folders = theirs.size === 0 ? usual : chooseFolders(output.targets, lacking, barred);
-    const readersOf = (folder: string) => output.targets.filter(({ slots }) => slots.skills.folders.includes(folder));
-    for (const folder of folders) addSkill(output, item, path.join(folder, item.name), readersOf(folder));
+    for (const folder of folders) addSkill(output, item, folder + path.sep + item.name, readersOf(folder));
     for (const { layout, slots } of new Set(folders.flatMap(readersOf))) {
       if (item.kind === 'command' && slots.skills.hideFromModel) continue;
       const text = listingLine({ ...item, description: slots.skills.listsDescriptions ? item.description : '' });
@@ -35,13 +34,12 @@ export function renderAsSkills(output: Output, items: SkillLike[], needing: Targ
   }
 }
 
-const isTheirs = (output: Output, file: string) => fs.existsSync(file) && !output.ownsFile(file);
+// Item names hold no separator, and `path.join` is slow over thousands of them.
+const mainFile = (folder: string, { name }: SkillLike) => `${folder}${path.sep}${name}${path.sep}SKILL.md`;
+const isTheirs = (output: Output, file: string) => !output.ownsFile(file) && output.exists(file);
 
 function hasNamesake(output: Output, { slots: { skills } }: Target, item: SkillLike): boolean {
-  const files = [
-    ...skills.folders.map((folder) => path.join(folder, item.name, 'SKILL.md')),
-    ...(skills.namesakes?.(item.name) ?? []),
-  ];
+  const files = [...skills.folders.map((folder) => mainFile(folder, item)), ...(skills.namesakes?.(item.name) ?? [])];
   const theirs = files.find((file) => isTheirs(output, file));
   if (theirs && !item.importedFrom)
     output.note(
@@ -52,20 +50,15 @@ function hasNamesake(output: Output, { slots: { skills } }: Target, item: SkillL
 }
 
 function addSkill(output: Output, item: SkillLike, folder: string, readers: Target[]): void {
-  const add = (name: string, content: string | Buffer, executable?: boolean) =>
-    output.files.push({ file: path.join(folder, name), content, executable });
+  const add = (name: string, content: string) => output.files.push({ file: path.join(folder, name), content });
   const skill = (more: object, body: string) =>
     add('SKILL.md', formatFrontmatter({ name: item.name, description: item.description, ...more }, body));
 
   if (item.kind === 'agent') skill({}, agentPrompt(item));
   if (item.kind === 'skill') {
-    const here = (output.place.scope === 'user' ? '~/' : '') + toPosix(path.relative(output.place.root, folder));
-    const placed = (text: string) => text.replaceAll(OWN_FOLDER, () => here);
-    const { name, description, carried } = item;
-    add('SKILL.md', placed(formatFrontmatter({ name, description, ...carried }, readBody(item))));
-    for (const { name, content, executable } of supportingFiles(item)) {
-      add(name, /\.md$/i.test(name) && content.includes(OWN_FOLDER) ? placed(content.toString()) : content, executable);
-    }
+    const { scope, root } = output.place;
+    const here = () => (scope === 'user' ? '~/' : '') + toPosix(path.relative(root, folder));
+    output.files.push(...skillFiles(item, folder, here));
   }
   if (item.kind === 'command') {
     const isFilled = readers.every(({ slots }) => slots.skills.fillsArguments);

@@ -13,19 +13,21 @@ export interface Fetched {
   version?: string;
 }
 
-/** No link is followed on disk, so nothing outside the folder is ever read. */
-export function readFolder(folder: string): Fetched {
+/** No link is followed on disk, so nothing outside the folder is ever read. What was is added to `seen`. */
+export function readFolder(folder: string, seen: string[] = []): Fetched {
   if (!ifPresent(() => fs.statSync(folder))?.isDirectory()) {
     throw new TackError(`${folder} is not a folder.`, { hint: 'Check the path of the pack.' });
   }
   const root = fs.realpathSync.native(folder);
   const builder = new TreeBuilder(folder);
   const folders = [''];
+  seen.push('.');
   for (const within of folders) {
     for (const entry of listFolder(root + path.sep + within)) {
       const name = within + entry.name;
       const file = root + path.sep + name;
       if (isJunk(entry.name)) continue;
+      seen.push(name);
       if (entry.isDirectory()) folders.push(`${name}/`);
       else if (entry.isSymbolicLink()) {
         const parent = path.dirname(file);

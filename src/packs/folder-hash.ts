@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { writePrivate } from '../base/files.ts';
+import { sha256, shortHash } from '../base/hash.ts';
+import type { Host } from '../base/host.ts';
+import { dataPath } from '../base/paths.ts';
+import { cachedText, readCached } from './cache.ts';
+import { readFolder } from './fetch/folder.ts';
+import { hashTree } from './tree.ts';
+
+/** The coarsest clock of a common file system. A file younger than this could change again and keep its times. */
+const SETTLE_MS = 2000;
+
+interface Remembered {
+  hash: string;
+  /** Every folder, file and link that went into it. A folder's times change when an entry comes or goes. */
+  entries: string[];
+  stamp: string;
+}
+
+/** The change time is the kernel's own: no tool that keeps or restores a file's times can put it back. */
+function stampOf(root: string, entries: string[]) {
+  let newest = 0;
+  const lines = entries.map((name) => {
+    const stats = fs.lstatSync(root + name, { throwIfNoEntry: false });
+    newest = Math.max(newest, stats?.ctimeMs ?? Number.POSITIVE_INFINITY);
+    return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
+  });
+  return { stamp: sha256(lines.join('\n')), newest };
+}
+
+/** The hash of a pack in a folder. Like git's index, it spares reading files that have not been touched since. */
+export function folderHash(host: Host, folder: string): string {
+  const root = fs.realpathSync.native(folder) + path.sep;
+  const cacheFile = dataPath(host, 'cache', `folder-${shortHash(root)}.json`);
+  const remembered = attempt(() => {
+    const cached = readCached<Remembered>(cacheFile);
+    return cached && stampOf(root, cached.entries).stamp === cached.stamp ? cached.hash : undefined;
+  });
+  if (remembered) return remembered;
+  const started = host.now();
+  const entries: string[] = [];
+  const hash = hashTree(readFolder(folder, entries).tree);
+  attempt(() => {
+    const { stamp, newest } = stampOf(root, entries);
+    if (newest < started - SETTLE_MS) writePrivate(cacheFile, cachedText({ hash, entries, stamp }));
+  });
+  return hash;
+}
+
+/** A folder that has become a file, or a read-only TACK_HOME, only costs time. */
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
