@@ -14,6 +14,7 @@ function compiles(source: string): boolean {
 }
 
 const text = z.string().check(z.minLength(1));
+const pattern = text.check(z.refine(compiles, 'not a valid regular expression'));
 const oneOrMore = <T>(item: z.ZodMiniType<T>) => z.union([item, z.array(item)]);
 const about = <T extends z.ZodMiniType>(type: T, description: string) => type.check(z.describe(description));
 const optional = <T extends z.ZodMiniType>(type: T, description: string) => z.optional(about(type, description));
@@ -29,14 +30,13 @@ const rule = z
     tool,
     command: optional(oneOrMore(text), 'A program and arguments that the parsed command must have.'),
     path: optional(oneOrMore(text), 'A glob for a file that the call touches.'),
-    content: optional(
-      text.check(z.refine(compiles, 'not a valid regular expression')),
-      'A regular expression for the added text, the command or the arguments.',
-    ),
+    path_pattern: optional(pattern, "A regular expression for such a file's absolute path, where a glob will not do."),
+    content: optional(pattern, 'A regular expression for the added text, the command or the arguments.'),
+    ignore_case: optional(z.boolean(), 'Whether the regular expressions match either letter case.'),
   })
   .check(
     z.refine(
-      (given) => Boolean(given.tool ?? given.command ?? given.path ?? given.content),
+      (given) => Boolean(given.tool ?? given.command ?? given.path ?? given.path_pattern ?? given.content),
       `give it something to match: command, path, content or tool (${TOOL_KINDS.join(', ')})`,
     ),
   );

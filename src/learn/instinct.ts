@@ -55,7 +55,9 @@ export const dateOf = (at: number) => new Date(at).toISOString().slice(0, 10);
 export const isLive = ({ status }: Instinct) => status === 'active' || status === 'accepted';
 
 export function confidenceOf(instinct: Instinct, now: number): number {
-  const weeks = instinct.status === 'accepted' ? 0 : Math.max(0, Math.floor((now - instinct.lastSeen) / (7 * DAY_MS)));
+  // Nothing here can confirm an import that has no cue, so silence says nothing against it.
+  const isSteady = instinct.status === 'accepted' || (!instinct.cue && 'imported' in instinct.extra);
+  const weeks = isSteady ? 0 : Math.max(0, Math.floor((now - instinct.lastSeen) / (7 * DAY_MS)));
   return bounded(instinct.confidence + weeks * STEP.idleWeek);
 }
 

@@ -6,6 +6,7 @@ import { parsePlainJson } from '../base/json.ts';
 import { tryLock, withLock } from '../base/lock.ts';
 import type { Project } from '../base/project.ts';
 import { checkVersion, writeStored } from '../base/stored.ts';
+import type { NewEvent } from '../hooks/log/record.ts';
 import { recentCommits } from './detect/history.ts';
 import { eventsAfter } from './events.ts';
 import { DAY_MS } from './instinct.ts';
@@ -25,6 +26,8 @@ interface Progress {
   /** By clone: the last event that was read, and when git's history was. */
   clones: Record<string, { id: number; at: number; seededAt: number }>;
   memories: Memories;
+  /** The time of the latest event that was read from another tool's log. */
+  importedUntil?: number;
 }
 
 /** For hooks: reads a bounded number of new events, unless another process is at it. The next pass takes the rest. */
@@ -53,11 +56,36 @@ export function withInstincts<T>(
   });
 }
 
+/** Learns from events that another tool logged, leaving out those that an earlier import has read. */
+export async function learnFromImport(host: Host, project: Project, events: NewEvent[], dryRun: boolean) {
+  const work = () => {
+    const shelves = openShelves(host, project);
+    const progress = readProgress(shelves);
+    const read = events.filter(({ at }) => at > (progress.importedUntil ?? 0)).sort((a, b) => a.at - b.at);
+    const known = new Set(shelves.own.instincts.keys());
+    const pass = new Pass(host, progress.memories, shelves);
+    for (const event of read) pass.see({ ...event, id: 0 });
+    pass.conclude();
+    if (!dryRun && read.length > 0) {
+      save(host, project, shelves);
+      writeStored(progressFile(shelves), VERSION, { ...progress, importedUntil: read.at(-1)?.at });
+    }
+    return { read, instincts: shelves.own.all.filter(({ id }) => !known.has(id)) };
+  };
+  return dryRun ? work() : withLock(instinctLock(host), work);
+}
+
+const progressFile = ({ own }: Shelves) => path.join(own.folder, 'progress.json');
+
+function readProgress(shelves: Shelves): Progress {
+  const stored = parsePlainJson(readText(progressFile(shelves)) ?? '') as Progress | undefined;
+  if (stored) checkVersion(progressFile(shelves), stored.version, VERSION);
+  return stored ?? { clones: {}, memories: {} };
+}
+
 async function learn(host: Host, project: Project, shelves: Shelves, most: number): Promise<void> {
-  const file = path.join(shelves.own.folder, 'progress.json');
-  const stored = parsePlainJson(readText(file) ?? '') as Progress | undefined;
-  if (stored) checkVersion(file, stored.version, VERSION);
-  const { clones, memories }: Progress = stored ?? { clones: {}, memories: {} };
+  const progress = readProgress(shelves);
+  const { clones, memories } = progress;
   const cursor = clones[project.mainRoot] ?? { id: 0, at: 0, seededAt: 0 };
   const isDue = project.repository !== undefined && Math.abs(host.now() - cursor.seededAt) > DAY_MS;
   if (isDue) {
@@ -81,7 +109,7 @@ async function learn(host: Host, project: Project, shelves: Shelves, most: numbe
   if (read === 0 && !isDue) return;
   pass.conclude();
   save(host, project, shelves);
-  writeStored(file, VERSION, { clones: { ...clones, [project.mainRoot]: cursor }, memories });
+  writeStored(progressFile(shelves), VERSION, { ...progress, clones: { ...clones, [project.mainRoot]: cursor } });
 }
 
 function save(host: Host, project: Project, shelves: Shelves): void {

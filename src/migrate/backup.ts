@@ -1,14 +1,41 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { entryAt } from '../base/files.ts';
+import { entryAt, makePrivateFolder, writeAtomic } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
+import { readStored, writeStored } from '../base/stored.ts';
+
+const VERSION = 1;
+
+/** A file as it was before it was retired. */
+export interface Original {
+  file: string;
+  copy: string;
+  /** The home folder or project that it belongs to. */
+  root: string;
+  /** For a settings file, which stayed without ECC's hooks: the hash of what was left. */
+  left?: string;
+}
 
 export const backupFolder = (host: Host) => dataPath(host, 'ecc-backup');
+const listFile = (host: Host) => dataPath(host, 'migrated/ecc/originals.json');
 
-/** The file's own path below the backup folder. An earlier copy is never replaced. */
-export function backupPath({ host }: { host: Host }, file: string): string {
-  const first = path.join(backupFolder(host), path.relative(path.parse(file).root, file));
-  let free = first;
-  for (let n = 2; entryAt(free); n++) free = `${first}.${n}`;
-  return free;
+export const readOriginals = (host: Host) =>
+  readStored<{ originals: Original[] }>(listFile(host), VERSION)?.originals ?? [];
+
+export const writeOriginals = (host: Host, originals: Original[]) =>
+  writeStored(listFile(host), VERSION, { originals }, { durable: true });
+
+/** Copies each file to its own path below the backup folder, and lists it. An earlier copy is never replaced. */
+export function backUp(host: Host, files: Omit<Original, 'copy'>[]): void {
+  if (files.length === 0) return;
+  makePrivateFolder(backupFolder(host));
+  const made = files.map(({ file, root, left }) => {
+    const first = path.join(backupFolder(host), path.relative(path.parse(file).root, file));
+    let copy = first;
+    for (let n = 2; entryAt(copy); n++) copy = `${first}.${n}`;
+    writeAtomic(copy, fs.readFileSync(file), { mode: fs.statSync(file).mode, durable: left !== undefined });
+    return { file, copy, root, left };
+  });
+  writeOriginals(host, [...readOriginals(host), ...made]);
 }

@@ -1,51 +1,62 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { entryAt, listFolder, realTarget, writePrivate } from '../base/files.ts';
+import { entryAt, listFolder, realTarget } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
 import { peekJson, valueAt } from '../base/json.ts';
 import { isInside, upFrom } from '../base/paths.ts';
-import { backupPath } from './backup.ts';
+import { backUp } from './backup.ts';
+import type { Registered } from './hooks.ts';
 import { ledgers } from './places.ts';
 import type { Move } from './step.ts';
+import { stillNeeded } from './still-needed.ts';
 
 export interface Installed {
   file: string;
-  /** The harness's folder that it was installed under. */
+  /** The harness's folder that it was installed under, and the home folder or project that has that. */
   folder: string;
-  /** Its bytes are still those that ECC shipped. */
-  isUnedited: boolean;
+  root: string;
+  /** `edited` includes what can no longer be compared with ECC's copy. `needed` is unedited, but in use. */
+  state: 'unedited' | 'edited' | 'needed' | 'ledger';
 }
 
 /**
  * The files that ECC's ledgers list. A ledger also lists files that were edited since, and one in a repository could
  * list anything, so each is compared with ECC's own copy or digest, and only those beside the ledger count at all.
  */
-export function findFiles(where: Pick<Move, 'host' | 'project'>): Installed[] {
+export function findFiles(where: Pick<Move, 'host' | 'project'>, registered: Registered[]): Installed[] {
   const found = new Map<string, Installed>();
-  for (const { file: ledger, folder: named, scope } of ledgers(where)) {
+  for (const { file: ledger, folder: named, scope, root } of ledgers(where)) {
     const folder = realTarget(named);
     if (scope === 'project' && !isInside(where.project.root, folder)) continue;
+    const own: Installed[] = [];
     for (const operation of [valueAt(peekJson(ledger), ['operations'])].flat()) {
       const [kind, file, source, digest] = ['kind', 'destinationPath', 'sourcePath', 'contentSha256'].map((key) =>
         valueAt(operation, [key]),
       );
       if (kind !== 'copy-file' || typeof file !== 'string' || !path.isAbsolute(file) || !entryAt(file)?.isFile())
         continue;
-      if (!isInside(folder, realTarget(file))) continue;
+      const real = realTarget(file);
+      if (!isInside(folder, real)) continue;
       const bytes = fs.readFileSync(file);
       const hasSource =
         typeof source === 'string' && entryAt(source)?.isFile() && !isInside(folder, realTarget(source));
       const isUnedited = (hasSource && fs.readFileSync(source).equals(bytes)) || sha256(bytes) === digest;
-      found.set(realTarget(file), { file: realTarget(file), folder, isUnedited });
+      own.push({ file: real, folder, root, state: isUnedited ? 'unedited' : 'edited' });
     }
+    for (const one of stillNeeded(own, registered)) one.state = 'needed';
+    // With the ledger in place, `ecc uninstall` would delete our files of the same names, and the user's settings.
+    if (own.some(({ state }) => state !== 'edited') && isInside(folder, ledger))
+      own.push({ file: ledger, folder, root, state: 'ledger' });
+    for (const one of own) found.set(one.file, one);
   }
   return [...found.values()];
 }
 
-/** Moves files to the backup folder, and removes the folders that this empties. */
+/** Moves the unedited files and their ledgers to the backup folder, and removes the folders that this empties. */
 export function retireFiles(move: Move, files: Installed[]): void {
-  for (const { file, folder } of files) {
-    writePrivate(backupPath(move, file), fs.readFileSync(file));
+  const going = files.filter(({ state }) => state === 'unedited' || state === 'ledger');
+  backUp(move.host, going);
+  for (const { file, folder } of going) {
     fs.rmSync(file);
     for (const parent of upFrom(path.dirname(file))) {
       if (parent === folder || listFolder(parent).length > 0) break;

@@ -2,14 +2,24 @@ import type { Finding } from '../base/finding.ts';
 import type { Host } from '../base/host.ts';
 import { displayPath } from '../base/paths.ts';
 import { findProject } from '../base/project.ts';
+import { installedSites } from '../install/site.ts';
 import { isDone } from './done.ts';
 import { findHooks } from './hooks.ts';
-import { hookifyFiles, instinctRoots, ledgers, selectionFiles, sessionFiles, vaults } from './places.ts';
+import {
+  hookifyFiles,
+  instinctRoots,
+  ledgers,
+  selectionFiles,
+  sessionFiles,
+  vaults,
+  withEccVariables,
+} from './places.ts';
 
-export function check(host: Host): Finding[] {
+export function check(given: Host): Finding[] {
+  const host = withEccVariables(given);
   const where = { host, project: findProject(host) };
   const [running] = findHooks(where);
-  if (running) {
+  if (running && installedSites(host).length > 0) {
     const message = `ECC's hooks are on in ${displayPath(host, running.file)}, so with ours the same checks run twice.`;
     return [{ status: 'warning', subject: 'ecc', message, fix: 'Run `tack migrate ecc --retire-hooks`.' }];
   }
@@ -19,7 +29,7 @@ export function check(host: Host): Finding[] {
     ...instinctRoots(host),
     ...sessionFiles(host).slice(0, 1),
   ];
-  const sign = signs.find((file) => !isDone(where, file));
+  const sign = [...(running ? [running.file] : []), ...signs].find((file) => !isDone(where, file));
   if (!sign) return [];
   return [
     {

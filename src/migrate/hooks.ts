@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Scope } from '../base/config/config.ts';
-import { readText, writeAtomic, writePrivate } from '../base/files.ts';
-import { peekJson, valueAt } from '../base/json.ts';
+import { readText, writeAtomic } from '../base/files.ts';
+import { sha256 } from '../base/hash.ts';
+import { parseJson, peekJson, valueAt } from '../base/json.ts';
 import { isRecord } from '../base/schema.ts';
 import { json } from '../install/formats/json.ts';
-import { backupPath } from './backup.ts';
+import { backUp } from './backup.ts';
 import { settingsFiles } from './places.ts';
 import type { Move } from './step.ts';
 
@@ -17,6 +18,7 @@ const SCRIPTS =
 /** ECC's hooks in one settings file. */
 export interface Registered {
   scope: Scope;
+  root: string;
   target: string;
   file: string;
   hooks: { event: string; command: string }[];
@@ -26,21 +28,24 @@ export interface Registered {
 
 export function findHooks(where: Pick<Move, 'host' | 'project'>): Registered[] {
   return settingsFiles(where).flatMap((place) => {
-    const settings = peekJson(place.file);
-    const entriesAt = (key: string) => {
-      const table = valueAt(settings, [key]);
-      return Object.entries(isRecord(table) ? table : {});
-    };
-    const hooks = entriesAt('hooks').flatMap(([event, groups]) =>
-      [groups]
-        .flat()
-        .flatMap((group) => valueAt(group, ['hooks']) ?? group)
-        .map((hook) => ({ event, command: String(valueAt(hook, ['command'])) }))
-        .filter(({ command }) => SCRIPTS.test(command) || isAdapter(command, place.file)),
-    );
-    const plugins = entriesAt('enabledPlugins').flatMap(([id, isOn]) => (isOn && PLUGIN.test(id) ? id : []));
+    const { hooks, plugins } = eccsIn(peekJson(place.file), place.file);
     return hooks.length + plugins.length > 0 ? { ...place, hooks, plugins } : [];
   });
+}
+
+function eccsIn(settings: unknown, file: string): Pick<Registered, 'hooks' | 'plugins'> {
+  const entriesAt = (key: string) => {
+    const table = valueAt(settings, [key]);
+    return Object.entries(isRecord(table) ? table : {});
+  };
+  const hooks = entriesAt('hooks').flatMap(([event, groups]) =>
+    [groups]
+      .flat()
+      .flatMap((group) => valueAt(group, ['hooks']) ?? group)
+      .map((hook) => ({ event, command: String(valueAt(hook, ['command'])) }))
+      .filter(({ command }) => SCRIPTS.test(command) || isAdapter(command, file)),
+  );
+  return { hooks, plugins: entriesAt('enabledPlugins').flatMap(([id, isOn]) => (isOn && PLUGIN.test(id) ? id : [])) };
 }
 
 /** ECC's Cursor hooks have everyday names, so each is known by what it loads. */
@@ -54,18 +59,38 @@ function isAdapter(command: string, file: string): boolean {
   );
 }
 
-/** Takes the entries out and switches the plugin off, changing nothing else in the file. Returns where its copy is. */
-export function retireHooks(move: Move, { file, hooks, plugins }: Registered): string {
-  const original = fs.readFileSync(file, 'utf8');
-  const mark = original.startsWith('\uFEFF') ? '\uFEFF' : '';
-  let text = original.slice(mark.length);
-  for (const { event, command } of hooks) {
-    const spot = { at: ['hooks', event], marker: command, sharedList: 'hooks' };
-    if (json.read(text, spot, file) !== undefined) text = json.remove(text, spot, file, '{"hooks":{}}');
-  }
-  for (const id of plugins) text = json.write(text, { at: ['enabledPlugins', id] }, false, file);
-  const backup = backupPath(move, file);
-  writePrivate(backup, original, { durable: true });
-  writeAtomic(file, mark + text);
-  return backup;
+const spotOf = ({ event, command }: Registered['hooks'][number]) => ({
+  at: ['hooks', event],
+  marker: command,
+  sharedList: 'hooks',
+});
+
+/** The editor of JSON takes no byte order mark, and the file keeps its own. */
+const edited = (text: string, edit: (text: string) => string) =>
+  text.startsWith('\uFEFF') ? `\uFEFF${edit(text.slice(1))}` : edit(text);
+
+/** Takes the entries out and switches the plugin off, changing nothing else in the file. */
+export function retireHooks(move: Move, { file, root, hooks, plugins }: Registered): void {
+  const left = edited(fs.readFileSync(file, 'utf8'), (original) => {
+    let text = original;
+    for (const spot of hooks.map(spotOf))
+      if (json.read(text, spot, file) !== undefined) text = json.remove(text, spot, file, '{"hooks":{}}');
+    for (const id of plugins) text = json.write(text, { at: ['enabledPlugins', id] }, false, file);
+    return text;
+  });
+  backUp(move.host, [{ file, root, left: sha256(left) }]);
+  writeAtomic(file, left);
+}
+
+/** Today's settings, with the hooks and plugin of ECC's that the original had. */
+export function withHooksOf(original: string, present: string, file: string): string {
+  const { hooks, plugins } = eccsIn(parseJson(original, file), file);
+  return edited(present, (today) => {
+    let text = today;
+    for (const spot of hooks.map(spotOf))
+      if (json.read(text, spot, file) === undefined)
+        text = json.write(text, spot, json.read(original, spot, file), file);
+    for (const id of plugins) text = json.write(text, { at: ['enabledPlugins', id] }, true, file);
+    return text;
+  });
 }

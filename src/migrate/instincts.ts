@@ -2,11 +2,10 @@ import path from 'node:path';
 import { listFolder } from '../base/files.ts';
 import { peekJson, valueAt } from '../base/json.ts';
 import { withLock } from '../base/lock.ts';
-import { displayPath } from '../base/paths.ts';
 import { readInstincts, takeIn } from '../learn/exchange.ts';
 import { hashId, normalRemote, originOf, projectId, withoutCredentials } from '../learn/project-id.ts';
 import { GLOBAL, instinctLock, Shelf } from '../learn/shelf.ts';
-import { dataHomes, existing, instinctRoots } from './places.ts';
+import { existing, instinctRoots } from './places.ts';
 import { type Move, nothingYet, type Outcome } from './step.ts';
 
 /** The instincts of every project, since ECC keeps them in one place and under the ids that we use. */
@@ -44,14 +43,9 @@ export async function moveInstincts(move: Move): Promise<Outcome> {
     listFolder(folder).some(
       (entry) => entry.isFile() || (entry.isDirectory() && hasFiles(path.join(folder, entry.name))),
     );
-  const written = [
-    ...stores.map(({ folder }) => path.join(folder, 'evolved')),
-    ...dataHomes(host).map((root) => path.join(root, 'skills/learned')),
-  ];
-  for (const folder of written.filter(hasFiles)) {
-    outcome.notes.push(
-      `${displayPath(host, folder)} holds items that ECC generated. Copy those you want into .tack/ and run \`tack sync\`.`,
-    );
+  for (const origin of stores.map(({ folder }) => path.join(folder, 'evolved')).filter(hasFiles)) {
+    const reason = 'Drafts that ECC generated. Copy those you want into .tack/ and run `tack sync`.';
+    outcome.skipped.push({ origin, reason });
   }
   return outcome;
 }

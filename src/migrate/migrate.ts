@@ -1,5 +1,7 @@
+import { moveCosts } from './costs.ts';
 import { moveRules } from './hookify.ts';
 import { moveInstincts } from './instincts.ts';
+import { moveObservations } from './observations.ts';
 import { moveSessions } from './sessions.ts';
 import type { Move } from './step.ts';
 import { moveVaults } from './vaults.ts';
@@ -11,7 +13,9 @@ export async function moveData(move: Move) {
   return {
     memories: await moveVaults(move),
     instincts: await moveInstincts(move),
+    observations: await moveObservations(move),
     sessions: moveSessions(move),
+    costs: moveCosts(move),
     rules: moveRules(move),
   };
 }

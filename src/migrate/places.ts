@@ -3,7 +3,9 @@ import path from 'node:path';
 import type { Scope } from '../base/config/config.ts';
 import { listFolder, realTarget } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
+import { peekJson, valueAt } from '../base/json.ts';
 import type { Project } from '../base/project.ts';
+import { isRecord } from '../base/schema.ts';
 
 // Where ECC keeps things. These are its folders, whichever harness they lie under. Only those that exist are listed.
 
@@ -12,6 +14,15 @@ type Where = { host: Host; project: Project };
 export const existing = (paths: (string | undefined)[]) => [
   ...new Set(paths.flatMap((file) => (file && fs.existsSync(file) ? realTarget(file) : []))),
 ];
+
+export const claudeFolder = ({ env, home }: Host) => env.CLAUDE_CONFIG_DIR || path.join(home, '.claude');
+
+/** Many set ECC's variables in Claude Code's settings, where its hooks see them and a terminal does not. */
+export function withEccVariables(host: Host): Host {
+  const given = valueAt(peekJson(path.join(claudeFolder(host), 'settings.json')), ['env']);
+  const own = Object.entries(isRecord(given) ? given : {}).filter(([name]) => /^(?:ECC_|CLV2_|CLAUDE_PACK)/.test(name));
+  return { ...host, env: { ...Object.fromEntries(own.map(([name, value]) => [name, String(value)])), ...host.env } };
+}
 
 const INSTALL_FOLDERS: Record<Scope, string> = {
   user: '.claude .codex .opencode .config/opencode .qwen .hermes .openclaw',
@@ -31,7 +42,7 @@ export function rootsOf({ host, project }: Where): [Scope, string][] {
 
 const inRoots = (where: Where, names: (scope: Scope, root: string) => string[]) =>
   rootsOf(where).flatMap(([scope, root]) =>
-    existing(names(scope, root).map((name) => path.join(root, name))).map((file) => ({ scope, file })),
+    existing(names(scope, root).map((name) => path.resolve(root, name))).map((file) => ({ scope, root, file })),
   );
 
 export function ledgers(where: Where) {
@@ -39,7 +50,7 @@ export function ledgers(where: Where) {
     INSTALL_FOLDERS[scope].split(' ').flatMap((name) => {
       const folder = path.join(root, name);
       const files = ['ecc/install-state.json', 'ecc-install-state.json'].map((file) => path.join(folder, file));
-      return existing(files).map((file) => ({ scope, file, folder }));
+      return existing(files).map((file) => ({ scope, root, file, folder }));
     }),
   );
 }
@@ -56,8 +67,12 @@ export function settingsFiles(where: Where) {
     '.codebuddy/settings.json',
     '.codex/hooks.json',
   ];
+  const moved = (name: string) => name.replace(/^\.claude(?=\/)/, () => claudeFolder(where.host));
   return names.flatMap((name) =>
-    inRoots(where, () => [name]).map((found) => ({ ...found, target: name.slice(1, name.indexOf('/')) })),
+    inRoots(where, (scope) => [scope === 'user' ? moved(name) : name]).map((found) => ({
+      ...found,
+      target: name.slice(1, name.indexOf('/')),
+    })),
   );
 }
 
@@ -83,6 +98,18 @@ export function instinctRoots({ env, home }: Host): string[] {
     path.join(home, '.local/share/ecc-homunculus'),
     path.join(home, '.claude/homunculus'),
   ]);
+}
+
+/** The projects that ECC has observed: the folder of each, and where ECC keeps its data. */
+export function registeredProjects(host: Host): { root: string; folder: string }[] {
+  return instinctRoots(host).flatMap((store) => {
+    const registry = peekJson(path.join(store, 'projects.json'));
+    return listFolder(path.join(store, 'projects')).flatMap(({ name }) => {
+      const folder = path.join(store, 'projects', name);
+      const root = valueAt(registry, [name, 'root']) ?? valueAt(peekJson(path.join(folder, 'project.json')), ['root']);
+      return typeof root === 'string' && path.isAbsolute(root) ? { root, folder } : [];
+    });
+  });
 }
 
 export function dataHomes({ env, home }: Host): string[] {

@@ -6,15 +6,20 @@ import { parseJson } from '../base/json.ts';
 import { validate } from '../base/schema.ts';
 import { loadCatalog } from '../catalog/catalog.ts';
 import { findSuccessor, PACK_ADVICE } from '../catalog/ecc-names.ts';
-import { HOOKS, resolveSelector } from '../catalog/selectors.ts';
+import { DEFAULT_PROFILE } from '../catalog/select.ts';
+import { choiceId, HOOKS, resolveSelector } from '../catalog/selectors.ts';
 import { findTargets } from '../harness/targets.ts';
 import type { Request } from '../install/choice.ts';
 import { recordedChoice } from '../install/setup.ts';
-import { findSite } from '../install/site.ts';
+import { findSite, isInstalled } from '../install/site.ts';
 import type { Skipped } from '../learn/exchange.ts';
+import { setUpBefore } from './done.ts';
+import { type Habit, readHabits } from './habits.ts';
 import type { Registered } from './hooks.ts';
 import { ledgers, rootsOf, selectionFiles } from './places.ts';
 import type { Move } from './step.ts';
+
+const PROFILE = 'profile:';
 
 const names = z.nullish(z.array(z.string()));
 const name = z.nullish(z.string());
@@ -38,7 +43,8 @@ export interface Selection {
 }
 
 /** What the user chose in ECC, as one request to `tack setup` for each scope. */
-export function readSelections(move: Move, registered: Registered[]): { selections: Selection[]; skipped: Skipped[] } {
+export function readSelections(move: Move, registered: Registered[]) {
+  const habits = new Map<string, Habit>();
   const skipped: Skipped[] = [];
   const attempt = <T>(origin: string, read: () => T): T[] => {
     try {
@@ -70,28 +76,40 @@ export function readSelections(move: Move, registered: Registered[]): { selectio
     const all = (pick: (one: Chosen) => string[]) => [
       ...new Set(chosen.flatMap((one) => pick(one).flatMap((selector) => known(one.origin, selector)))),
     ];
-    const recorded = recordedChoice(findSite(move.host, scope));
+    const site = findSite(move.host, scope);
+    const recorded = recordedChoice(site);
+    const before = isInstalled(site) ? setUpBefore(move, scope) : [];
     // What the user has chosen in tackroom since comes first.
-    const isOpen = (selector: string) => !recorded.with?.includes(selector) && !recorded.without?.includes(selector);
-    const [profile, ...more] = all(({ profile }) => (profile ? [`profile:${profile}`] : []));
-    const added = [...more, ...all(({ modules, include }) => [...(modules ?? []), ...(include ?? [])])];
+    const isOpen = (name: string) => ![recorded.with, recorded.without, before].some((list) => list?.includes(name));
+    const targets = chosen
+      .flatMap(({ target, origin }) => attempt(origin, () => findTargets([target ?? 'claude'])).flat())
+      .map((layout) => layout.name);
+    const used = targets.includes('claude') ? readHabits(move, catalog) : [];
+    for (const habit of used) habits.set(habit.typed, habit);
+
+    const idsOf = (selector: string) => resolveSelector(catalog, selector).map(choiceId);
+    // ECC has a profile for each harness, and we one for all. One that goes by the project's stacks has to lead.
+    const reach = (selector: string) =>
+      idsOf(selector).length + (catalog.profiles[selector.slice(PROFILE.length)]?.stackSkillChars ? 100 : 0);
+    const profiles = all(({ profile }) => (profile ? [PROFILE + profile] : [])).sort((a, b) => reach(b) - reach(a));
+    const profile = recorded.profile ?? profiles[0]?.slice(PROFILE.length);
+    const excluded = all(({ exclude }) => exclude ?? []);
+    const wanted = [...profiles, ...all(({ modules, include }) => [...(modules ?? []), ...(include ?? [])])];
+    const covered = new Set(idsOf(PROFILE + (profile ?? DEFAULT_PROFILE)));
+    const addsSomething = (selector: string) => {
+      const size = covered.size;
+      for (const id of idsOf(selector)) covered.add(id);
+      return covered.size > size;
+    };
     const request = {
-      targets: [
-        ...new Set(
-          chosen.flatMap(({ target, origin }) =>
-            attempt(origin, () => findTargets([target ?? 'claude']))
-              .flat()
-              .map((layout) => layout.name),
-          ),
-        ),
-      ],
-      profile: recorded.profile ?? profile?.slice('profile:'.length),
-      with: added.filter(isOpen),
-      without: all(({ exclude }) => exclude ?? []).filter((selector) => isOpen(selector) && !added.includes(selector)),
+      targets: [...new Set(targets)].filter((target) => !before.includes(target)),
+      profile,
+      with: [...wanted, ...used.flatMap(({ item }) => item ?? [])].filter(addsSomething).filter(isOpen),
+      without: excluded.filter((selector) => isOpen(selector) && !wanted.includes(selector)),
     };
     return [{ scope, request }];
   });
-  return { selections, skipped };
+  return { selections, skipped, habits: [...habits.values()] };
 }
 
 const jsonIn = (file: string) => parseJson(readText(file) ?? '', file);

@@ -2,14 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { errorMessage, TackError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
-import { peekJson } from '../base/json.ts';
 import { isInside, toPosix } from '../base/paths.ts';
 import { findProject } from '../base/project.ts';
-import { isRecord } from '../base/schema.ts';
 import { masked } from '../memory/screen.ts';
 import { withSessions } from '../memory/sessions/records.ts';
 import { newSession, type Session } from '../memory/sessions/summary.ts';
-import { instinctRoots, sessionFiles } from './places.ts';
+import { registeredProjects, sessionFiles } from './places.ts';
 import { type Move, nothingYet, type Outcome } from './step.ts';
 
 const GENERATED =
@@ -94,10 +92,7 @@ function readSession(move: Move, file: string): Session | undefined {
 function folderOf({ host, project }: Move, named: string | undefined): string {
   const given = named?.replaceAll('`', '').replace(/^~(?=\/)/, () => host.home);
   if (given && path.isAbsolute(given)) return given;
-  const registered = instinctRoots(host)
-    .map((root) => peekJson(path.join(root, 'projects.json')))
-    .flatMap((registry) => Object.values(isRecord(registry) ? registry : {}))
-    .flatMap((entry) => (isRecord(entry) && typeof entry.root === 'string' ? entry.root : []));
+  const registered = registeredProjects(host).map(({ root }) => root);
   const [folder, another] = new Set([project.mainRoot, ...registered].filter((root) => path.basename(root) === given));
   if (folder && !another) return folder;
   throw new TackError(

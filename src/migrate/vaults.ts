@@ -1,14 +1,26 @@
+import path from 'node:path';
 import { importMemory } from '../memory/import/import.ts';
 import { withStore } from '../memory/store.ts';
-import { vaults } from './places.ts';
+import { dataHomes, existing, vaults } from './places.ts';
 import { type Move, nothingYet, type Outcome } from './step.ts';
 
+/** The vaults, and the lessons that ECC's /learn saved, which are notes and not skills that a harness could load. */
 export async function moveVaults(move: Move): Promise<Outcome> {
-  const sources = vaults(move);
-  if (sources.length === 0) return nothingYet();
+  const outcome = nothingYet();
   const author = { harness: 'ecc', isAgent: move.underAgent };
-  const { added, unchanged, skipped, warnings } = await withStore(move.host, (store) =>
-    importMemory(store, sources, author, move),
-  );
-  return { added, unchanged, skipped, notes: warnings };
+  const lessons = existing(dataHomes(move.host).map((root) => path.join(root, 'skills/learned')));
+  for (const [sources, scope] of [
+    [vaults(move), undefined],
+    [lessons, 'user'],
+  ] as const) {
+    if (sources.length === 0) continue;
+    const { added, unchanged, skipped, warnings } = await withStore(move.host, (store) =>
+      importMemory(store, sources, author, { scope, dryRun: move.dryRun }),
+    );
+    outcome.added += added;
+    outcome.unchanged += unchanged;
+    outcome.skipped.push(...skipped);
+    outcome.notes.push(...warnings);
+  }
+  return outcome;
 }

@@ -2,6 +2,7 @@ import type { Host } from '../base/host.ts';
 import { addSpend, SPEND_KEYS } from '../harness/driver-kit.ts';
 import { listConversations } from './conversations.ts';
 import { execute, select } from './database.ts';
+import { readImportedSpend } from './imported-spend.ts';
 import type { Spend } from './model.ts';
 
 export const COST_KEYS = ['day', 'project', 'harness', 'model'] as const;
@@ -16,7 +17,7 @@ export interface CostRow extends Spend, Partial<Record<CostKey, string>> {
   sessions: number;
   /** How many of them have no known cost, and so add nothing to `costUsd`. */
   unpriced: number;
-  /** Some of `costUsd` comes from the user's price list. */
+  /** Some of `costUsd` comes from the user's price list, or was imported. */
   estimated: boolean;
 }
 
@@ -63,9 +64,15 @@ function entries(host: Host, since: number, project: string | undefined): Entry[
       coalesce(at, data ->> 'startedAt') AS spentAt, input, cached, output, costUsd, estimated
     FROM runs LEFT JOIN spend ON run = id WHERE spentAt >= ? AND project = coalesce(?, project)`;
   const rows = select<Stored & Entry & { spentAt: number }>(host, query, since - (since % SLOT_MS), project ?? null);
+  const conversations = listConversations(host, { since, project });
+  const priced = new Set(conversations.flatMap(({ id, spend }) => (spend.costUsd === undefined ? [] : id)));
+  const imported = readImportedSpend(host).filter(
+    (entry) => entry.at >= since && entry.project === (project ?? entry.project) && !priced.has(entry.session),
+  );
   return [
+    ...imported.map((entry) => ({ ...entry, estimated: true })),
     ...rows.map((row) => ({ ...row, at: row.spentAt, spend: spendOf(row), estimated: Boolean(row.estimated) })),
-    ...listConversations(host, { since, project }).map(({ id, lastAt, model = UNKNOWN, spend, project, harness }) => ({
+    ...conversations.map(({ id, lastAt, model = UNKNOWN, spend, project, harness }) => ({
       ...{ session: id, at: lastAt, project, harness, model, spend },
       estimated: false,
     })),

@@ -51,7 +51,7 @@ test('vaults, instincts, summaries and rules come over whole, after a preview an
   box.tack(['trust', '--yes']);
   const before = box.snapshot();
   expect(aboutEcc(box)).toMatchObject([{ fix: expect.stringContaining('tack migrate ecc') }]);
-  const expected = { memories: 3, instincts: 6, sessions: 2, rules: 2 };
+  const expected = { memories: 3, instincts: 6, observations: 0, sessions: 2, costs: 0, rules: 2 };
   expect(added(box.json(['migrate', 'ecc', '--dry-run']))).toEqual(expected);
   expect(box.tack(['migrate', 'ecc'])).toMatchObject({ code: 2, stdout: expect.stringContaining('6 instincts') });
   expect(box.snapshot()).toEqual(before);
@@ -94,13 +94,13 @@ test('vaults, instincts, summaries and rules come over whole, after a preview an
   ]);
   const agent = new Agent(box);
   expect(agent.start().context).toContain('Use real files.');
-  expect(agent.shell('echo drop  schema #now').reason).toContain('no-drop');
+  expect(agent.shell('echo DROP  schema #now').reason).toContain('no-drop');
   expect(agent.write('src/a.tsx', 'console.log(1)').before.reason).toContain('no-logs');
   expect(agent.write('src/a.js', 'console.log(1)').before.decision).toBeUndefined();
 
   box.tack(['instincts', 'reject', 'b']);
   const after = box.snapshot();
-  expect(added(box.json(['migrate', 'ecc', '--yes']))).toEqual({ memories: 0, instincts: 0, sessions: 0, rules: 0 });
+  expect(Object.values(added(box.json(['migrate', 'ecc', '--yes']))).filter(Boolean)).toEqual([]);
   expect(box.snapshot()).toEqual(after);
   expect(box.json(['instincts', 'show', 'b']).instinct.status).toBe('rejected');
 });
@@ -135,7 +135,7 @@ test('a real ECC 2.0.0 install: the selection, its hooks and its unedited files'
   expect(preview.skipped).toMatchObject([{ reason: expect.stringMatching(/capability:social.*pack/) }]);
 
   expect(box.json(['migrate', 'ecc', '--yes']).setups).toMatchObject([
-    { scope: 'user', choice: { targets: ['claude'], profile: 'core', with: ['lang:python', 'hooks'] }, problems: [] },
+    { scope: 'user', choice: { targets: ['claude'], profile: 'core', with: ['lang:python'] }, problems: [] },
     { scope: 'project', choice: { targets: ['cursor'], profile: 'core' }, problems: [] },
   ]);
   const { '.claude/settings.json': _, 'app/.cursor/hooks.json': __, 'app/.cursor/mcp.json': ___, ...others } = before;

@@ -1,4 +1,4 @@
-import { Argument } from '@commander-js/extra-typings';
+import { Argument, Option } from '@commander-js/extra-typings';
 import { tackCommand, terminalOf } from '../command.ts';
 
 export default tackCommand('migrate', {
@@ -14,4 +14,8 @@ export default tackCommand('migrate', {
     'move the files that ECC installed, and you have not edited, to a backup folder; implies --retire-hooks',
   )
   .option('--no-setup', 'copy the data only, and install nothing')
+  .option('--trust-harness', 'as for `tack setup`')
+  .addOption(
+    new Option('--restore', "put ECC's retired hooks and files back").conflicts(['retireHooks', 'retireFiles']),
+  )
   .action(async (_, flags, command) => (await import('../migrate/ecc.ts')).migrateEcc(terminalOf(command), flags));

@@ -4,6 +4,7 @@ import { displayPath } from '../../base/paths.ts';
 import { count } from '../../base/words.ts';
 import type { Choice } from '../../install/choice.ts';
 import type { Skipped } from '../../learn/exchange.ts';
+import type { Habit } from '../../migrate/habits.ts';
 import type { Moved } from '../../migrate/migrate.ts';
 import { paragraphs } from '../install/describe.ts';
 import { bold, table } from '../style.ts';
@@ -11,7 +12,9 @@ import { bold, table } from '../style.ts';
 const NOUNS = {
   memories: ['memory', 'memories'],
   instincts: ['instinct'],
+  observations: ['observed tool call'],
   sessions: ['session summary', 'session summaries'],
+  costs: ["conversation's cost", "conversations' costs"],
   rules: ['hookify rule'],
 } as const;
 const MOST_LISTED = 12;
@@ -20,14 +23,18 @@ export interface Migration {
   applied: boolean;
   moved: Moved;
   setups: { scope: Scope; choice: Choice; changes: number; clashes: number; problems: string[]; next: string[] }[];
-  /** Parts of the selection that have no equal here. */
+  habits: Habit[];
+  /** Choices, settings and data that have no equal here. */
   skipped: Skipped[];
   hooks: { file: string; hooks: number; plugins: string[] }[];
-  /** `kept` were edited, or can no longer be compared with ECC's copy. */
-  files: { unedited: number; kept: string[] };
+  /** `kept` were edited, or can no longer be compared with ECC's copy. `needed` are settings, or used by what stays. */
+  files: { unedited: number; kept: string[]; needed: string[]; plugin: boolean };
   retire: { hooks: boolean; files: boolean };
   backup: string;
 }
+
+export const someOf = (host: Host, files: string[]) =>
+  [...files.slice(0, 3).map((file) => displayPath(host, file)), ...(files.length > 3 ? ['...'] : [])].join(', ');
 
 /** `willAsk` leaves out the flags that the questions are about to stand in for. */
 export function describeMigration(host: Host, migration: Migration, willAsk = false): string {
@@ -77,27 +84,33 @@ export function describeMigration(host: Host, migration: Migration, willAsk = fa
           `${count(files.unedited, 'unedited file')}${fate(retire.files, 'moved away', "--retire-files takes them out of the agent's context")}`,
         ]
       : []),
+    ...(files.plugin && !retire.files ? [`Its OpenCode plugin runs beside ours until its files are moved away`] : []),
     ...(files.kept.length > 0
       ? [
-          `${count(files.kept.length, 'file')} kept, as edited or not comparable with ECC's copy: ${files.kept.slice(0, 3).map(shown).join(', ')}${files.kept.length > 3 ? ', ...' : ''}`,
+          `${count(files.kept.length, 'file')} kept, as edited or not comparable with ECC's copy: ${someOf(host, files.kept)}`,
         ]
       : []),
+    ...(files.needed.length > 0
+      ? [`${count(files.needed.length, 'file')} kept, as settings or used by what stays: ${someOf(host, files.needed)}`]
+      : []),
     ...((retire.hooks && hooks.length > 0) || (retire.files && files.unedited > 0)
-      ? [`Originals are kept in ${shown(migration.backup)}`]
+      ? [`Originals are kept in ${shown(migration.backup)}; --restore puts them back`]
       : []),
   ];
   const skipped = [...migration.skipped, ...Object.values(moved).flatMap((outcome) => outcome.skipped)];
+  const renamed = migration.habits.flatMap(({ typed, now }) => (typed === now ? [] : [[typed, now]]));
+  // Each scope ends on the same line, which belongs last.
+  const next = [...new Set(setups.flatMap((setup) => setup.next).reverse())].reverse();
   const text = paragraphs(
     section(applied ? 'Copied' : 'To copy', rows.length > 0 ? table(rows).split('\n') : []),
     section(applied ? 'Set up' : 'To set up', installs),
+    section('Commands that you have used, under their new names', renamed.length > 0 ? table(renamed).split('\n') : []),
     section("ECC's own", ecc),
     section(
       'Not brought over',
-      skipped.map(({ origin, reason }) => `${shown(origin)}: ${reason}`),
+      skipped.map(({ origin, reason }) => `${origin.startsWith('$') ? origin : shown(origin)}: ${reason}`),
     ),
-    [...new Set([...Object.values(moved).flatMap(({ notes }) => notes), ...setups.flatMap(({ next }) => next)])].join(
-      '\n',
-    ),
+    [...new Set([...Object.values(moved).flatMap(({ notes }) => notes), ...next])].join('\n'),
   );
   return text || "Nothing of ECC's was found in this project or your home folder.";
 }

@@ -5,33 +5,44 @@ import { count } from '../../base/words.ts';
 import { findSite, isInstalled } from '../../install/site.ts';
 import { backupFolder } from '../../migrate/backup.ts';
 import { markDone } from '../../migrate/done.ts';
-import { findFiles, retireFiles } from '../../migrate/files.ts';
+import { findFiles, type Installed, retireFiles } from '../../migrate/files.ts';
 import { findHooks, retireHooks } from '../../migrate/hooks.ts';
+import { findLeftovers } from '../../migrate/leftovers.ts';
 import { moveData } from '../../migrate/migrate.ts';
+import { withEccVariables } from '../../migrate/places.ts';
 import { readSelections } from '../../migrate/selection.ts';
 import { firstSetupJob } from '../install/setup-job.ts';
 import type { Terminal } from '../terminal.ts';
 import { describeMigration, type Migration } from './describe.ts';
+import { restoreEcc } from './restore.ts';
 
 interface Flags {
   retireHooks?: boolean;
   retireFiles?: boolean;
+  restore?: boolean;
+  trustHarness?: boolean;
   setup: boolean;
 }
 
 export async function migrateEcc(terminal: Terminal, flags: Flags): Promise<void> {
-  const { host, underAgent } = terminal;
+  const { underAgent } = terminal;
+  const host = withEccVariables(terminal.host);
   const move = { host, project: findProject(host), underAgent, dryRun: false };
   // Hooks that were left registered would fail on every call once their scripts are gone.
   const retire = { hooks: Boolean(flags.retireHooks || flags.retireFiles), files: Boolean(flags.retireFiles) };
-  if (retire.hooks && underAgent && !terminal.dryRun) {
-    throw new TackError("Only a person can switch ECC's hooks off.", {
+  if ((retire.hooks || flags.restore) && underAgent && !terminal.dryRun) {
+    throw new TackError("Only a person can switch ECC's hooks off or on.", {
       hint: 'Ask the user to run this command in a separate terminal.',
     });
   }
-  const [hooks, files] = [findHooks(move), findFiles(move)];
-  const unedited = files.filter(({ isUnedited }) => isUnedited);
-  const { selections, skipped } = flags.setup ? readSelections(move, hooks) : { selections: [], skipped: [] };
+  if (flags.restore) return restoreEcc(terminal, move);
+  const hooks = findHooks(move);
+  const files = findFiles(move, hooks);
+  const filesThatAre = (wanted: Installed['state']) =>
+    files.flatMap(({ file, state }) => (state === wanted ? file : []));
+  const unedited = filesThatAre('unedited');
+  const plugin = unedited.some((file) => /opencode[\\/]plugins[\\/]/.test(file));
+  const { selections = [], skipped = [], habits = [] } = flags.setup ? readSelections(move, hooks) : {};
   const unguarded = hooks.find(({ scope }) => !flags.setup && !isInstalled(findSite(host, scope)));
   if (retire.hooks && unguarded) {
     throw new TackError(`Nothing would take over from the hooks in ${displayPath(host, unguarded.file)}.`, {
@@ -40,7 +51,7 @@ export async function migrateEcc(terminal: Terminal, flags: Flags): Promise<void
   }
   const jobs = selections.map((selection) => ({
     ...selection,
-    job: firstSetupJob(terminal, findSite(host, selection.scope), selection.request, false),
+    job: firstSetupJob(terminal, findSite(host, selection.scope), selection.request, flags.trustHarness ?? false),
   }));
   const report = async (applied: boolean): Promise<Migration> => {
     const setups: Migration['setups'] = [];
@@ -59,14 +70,14 @@ export async function migrateEcc(terminal: Terminal, flags: Flags): Promise<void
     }
     const moved = await moveData({ ...move, dryRun: !applied });
     const listed = hooks.map(({ file, hooks: entries, plugins }) => ({ file, hooks: entries.length, plugins }));
-    const kept = files.flatMap(({ file, isUnedited }) => (isUnedited ? [] : file));
     return {
       applied,
       moved,
       setups,
-      skipped,
+      habits,
+      skipped: [...skipped, ...findLeftovers(move)],
       hooks: listed,
-      files: { unedited: unedited.length, kept },
+      files: { unedited: unedited.length, kept: filesThatAre('edited'), needed: filesThatAre('needed'), plugin },
       retire,
       backup: backupFolder(host),
     };
@@ -92,9 +103,11 @@ export async function migrateEcc(terminal: Terminal, flags: Flags): Promise<void
   // ECC's files go first, to free the names that both have. Its hooks are only taken out where ours can go in.
   if (preview.setups.some(({ problems }) => problems.length > 0)) Object.assign(retire, { hooks: false, files: false });
   if (retire.hooks) for (const registered of hooks) retireHooks(move, registered);
-  if (retire.files) retireFiles(move, unedited);
+  if (retire.files) retireFiles(move, files);
   const migration = await report(true);
-  markDone(move);
+  markDone(move, (scope) =>
+    selections.flatMap((one) => (one.scope === scope ? [...one.request.targets, ...one.request.with] : [])),
+  );
   show(migration);
   if (migration.setups.some(({ problems }) => problems.length > 0)) terminal.fail();
 }

@@ -24,11 +24,14 @@ interface Subject {
 export function applyRule(rule: UserRule, call: ToolCall, context: HookContext): Verdict | undefined {
   const commands = [rule.command ?? []].flat().map((pattern) => pattern.trim().split(/\s+/));
   const globs = [rule.path ?? []].flat();
+  const finds = (source: string, text: string) => hasMatch(new RegExp(source, rule.ignore_case ? 'im' : 'm'), text);
+  const { path_pattern: pathPattern } = rule;
   const matches = subjectsOf(call, rule, commands, context).some(
     ({ command, paths, content }) =>
       (commands.length === 0 || commands.some((words) => command && isCommand(words, command))) &&
       (globs.length === 0 || paths.some((file) => isPath(globs, file, context))) &&
-      (rule.content === undefined || hasContent(rule.content, content)),
+      (pathPattern === undefined || paths.some((file) => finds(pathPattern, toPosix(file)))) &&
+      (rule.content === undefined || finds(rule.content, content)),
   );
   if (!matches) return undefined;
   if (rule.action !== 'warn')
@@ -42,7 +45,7 @@ export function applyRule(rule: UserRule, call: ToolCall, context: HookContext):
 function subjectsOf(call: ToolCall, rule: UserRule, patterns: string[][], { host }: HookContext): Subject[] {
   if (call.kind === 'edit') return call.changes.map(fileSubject);
   if (call.kind !== 'shell') return [{ paths: pathsOf(call) ?? [], content: JSON.stringify(call.input) }];
-  if (!rule.command && !rule.path) return [{ paths: [], content: call.command }];
+  if (!rule.command && !rule.path && !rule.path_pattern) return [{ paths: [], content: call.command }];
   const isProgram = (name: string) => patterns.some(([program]) => program === name);
   return commandsOf(call, host, { isProgram }).map((command) => {
     const paths = namedFiles(command, rule).map((file) => resolvePath(host, command.cwd ?? call.cwd, file));
@@ -112,7 +115,7 @@ const sandbox = vm.createContext();
 const search = new vm.Script('pattern.test(text)');
 
 /** A pattern that backtracks without end would hold up every agent that shares the engine. */
-function hasContent(source: string, text: string): boolean {
-  Object.assign(sandbox, { pattern: new RegExp(source, 'm'), text });
+function hasMatch(pattern: RegExp, text: string): boolean {
+  Object.assign(sandbox, { pattern, text });
   return search.runInContext(sandbox, { timeout: PATTERN_LIMIT_MS + Math.ceil(text.length / 2000) }) === true;
 }

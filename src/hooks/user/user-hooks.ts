@@ -54,9 +54,11 @@ async function withApproval(name: string, verdict: Verdict | undefined, event: H
 }
 
 /** A rule about reading or editing certain files holds for commands that do so, since some agents have no other way. */
-export function fileKinds({ tool = [], path }: UserRule): string[] {
+export function fileKinds({ tool = [], path, path_pattern }: UserRule): string[] {
   const named = [tool].flat();
-  return path && !named.includes('shell') ? named.filter((kind) => kind === 'read' || kind === 'edit') : [];
+  return (path ?? path_pattern) && !named.includes('shell')
+    ? named.filter((kind) => kind === 'read' || kind === 'edit')
+    : [];
 }
 
 /** A tool is named by its kind, by the harness's name for it, or as an MCP `server` or `server/tool`. */
