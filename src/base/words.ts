@@ -28,7 +28,11 @@ export function splitList(text: string): string[] {
 export function closest(name: string, known: Iterable<string>): string[] {
   const pairs = (word: string) => new Set([...` ${word}`].map((letter, i) => letter + (word[i] ?? ' ')));
   const typed = pairs(name.toLowerCase());
+  const letters = (word: string) => [...word.toLowerCase()].sort().join('');
   const likeness = (word: string) => {
+    // Two swapped letters leave a short word with few pairs in common.
+    if (letters(word) === letters(name)) return 1;
+    if (name.length > 2 && word.startsWith(name)) return 0.7;
     const other = pairs(word);
     return (2 * [...other].filter((pair) => typed.has(pair)).length) / (other.size + typed.size);
   };

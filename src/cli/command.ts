@@ -22,9 +22,14 @@ export function tackCommand(name: string, about: About) {
   const command = new Command(name)
     .description(about.summary)
     .addHelpText('after', `\nExample:\n  ${about.example}`)
+    .helpCommand(false)
+    .configureHelp({
+      subcommandTerm: (child) => `${child.name()} ${child.usage().replace('[options]', '').trim()}`.trim(),
+    })
     .optionsGroup('Common options:')
     .option('--json', 'print the result as JSON')
-    .option('--dir <folder>', 'run as if started in this folder');
+    .option('--dir <folder>', 'run as if started in this folder')
+    .helpOption('-h, --help', 'show this help');
   if (about.changes) {
     command.option('--dry-run', 'show what would change, and change nothing').option('-y, --yes', 'do not ask');
   }

@@ -2,6 +2,7 @@ import { Command, type CommandUnknownOpts } from '@commander-js/extra-typings';
 import { VERSION } from '../base/version.ts';
 import { GROUPS } from './command.ts';
 import { bold, render, table } from './style.ts';
+import { hasColour } from './terminal.ts';
 
 const loaders = import.meta.glob<CommandUnknownOpts>('./commands/*.ts', { import: 'default' });
 
@@ -11,15 +12,25 @@ export async function loadProgram(name?: string): Promise<CommandUnknownOpts> {
   const commands = await Promise.all((named ? [named] : Object.values(loaders)).map((load) => load()));
   const program = new Command('tack').version(VERSION, '-v, --version').enablePositionalOptions();
   for (const command of commands) program.addCommand(command);
-  program.configureHelp({ formatHelp: () => render(overview(commands), false) });
-  throwOnExit(program);
+  program.configureHelp({ formatHelp: () => render(overview(commands), hasColour(process.stdout)) });
   return program;
 }
 
-function throwOnExit(command: CommandUnknownOpts): void {
-  command.exitOverride().configureOutput({ outputError: () => {} });
-  for (const child of command.commands) throwOnExit(child);
-}
+/** A command's words after `tack`. */
+export const pathOf = (command: CommandUnknownOpts): string =>
+  command.parent ? `${pathOf(command.parent)} ${command.name()}`.trimStart() : '';
+
+export const findChild = (command: CommandUnknownOpts, name: string) =>
+  command.commands.find((child) => child.name() === name || child.aliases().includes(name));
+
+/** The subcommand that runs when none is named. Commander has no public way to ask. */
+export const defaultChild = (command: CommandUnknownOpts) =>
+  findChild(command, (command as { _defaultCommandName?: string })._defaultCommandName ?? '');
+
+export const withDescendants = (command: CommandUnknownOpts): CommandUnknownOpts[] => [
+  command,
+  ...command.commands.flatMap(withDescendants),
+];
 
 const LINE_OF_NAMES = /\S.{0,61}(?:,|$)/g;
 
@@ -30,18 +41,19 @@ function overview(commands: CommandUnknownOpts[]): string {
     return lines.map((line, i) => [i === 0 ? group : '', line]);
   });
   const start = [
-    ['tack setup', 'give your coding agents skills, rules and guards'],
+    ['tack setup', 'give your coding agents skills, rules, memory and guards'],
     ['tack doctor', 'check that it all works'],
-    ['tack uninstall', 'take it out again'],
+    ['tack consult <need>', 'find a skill for the job at hand'],
+    ['tack undo', "take back an agent's last turn"],
+    ['tack run <task>', 'give a task to an agent in the background'],
+    ['tack uninstall', 'take it all out again'],
   ];
-  return `${bold('Usage:')} tack <command> [options]
-
-${bold('Start here')}
+  return `${bold('Start here')}
 ${table(start, '  ')}
 
 ${bold('All commands')}
 ${table(groups, '  ')}
 
-Run \`tack <command> --help\` for options and an example.
+Usage: tack <command> [options]. Add --help for a command's options and example.
 `;
 }

@@ -1,6 +1,6 @@
-import { CommanderError } from '@commander-js/extra-typings';
+import { CommanderError, type Option } from '@commander-js/extra-typings';
 import { errorCode, errorMessage, TackError, UsageError } from '../base/errors.ts';
-import { loadProgram } from './program.ts';
+import { loadProgram, withDescendants } from './program.ts';
 import { red } from './style.ts';
 import { writeLine } from './terminal.ts';
 
@@ -21,27 +21,68 @@ export async function runCli(args: string[]): Promise<void> {
     process.exit();
   });
   try {
-    const program = await loadProgram(args[0]);
-    await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
+    await runCommand(inParserOrder(args));
   } catch (thrown) {
-    if (thrown instanceof CommanderError && /^commander\.(help|version)/.test(thrown.code)) {
-      process.exitCode = thrown.exitCode === 0 ? 0 : 2;
-      return;
-    }
-    const { message, hint } = explain(thrown, args[0]);
-    process.exitCode = thrown instanceof UsageError || thrown instanceof CommanderError ? 2 : 1;
+    const { message, hint } = explain(thrown);
+    process.exitCode = thrown instanceof UsageError ? 2 : 1;
     if (args.includes('--json')) process.stdout.write(`${JSON.stringify({ error: { message, hint } }, null, 2)}\n`);
     writeLine(process.stderr, [`${red('error:')} ${message}`, hint].filter(Boolean).join('\n'));
     if (process.env.TACK_DEBUG) console.error(thrown);
   }
 }
 
-function explain(error: unknown, name: string | undefined): { message: string; hint?: string } {
-  if (error instanceof TackError) return error;
-  if (error instanceof CommanderError) {
-    const topic = error.code === 'commander.unknownCommand' || name?.startsWith('-') ? '' : `${name} `;
-    return { message: error.message.replace(/^error: /, ''), hint: `See \`tack ${topic}--help\`.` };
+/** `tack help runs logs` and `tack --dir app doctor`, as the parser takes them. */
+function inParserOrder(args: string[]): string[] {
+  const name = args.findIndex((word, i) => !/^--(?:json$|dir$|dir=)/.test(word) && args[i - 1] !== '--dir');
+  const [first = 'help', ...rest] = name < 0 ? [] : args.slice(name);
+  // Only names go on, so that nothing can take `--help` for a value and run the command.
+  if (first === 'help') return [...rest.filter((word) => !word.startsWith('-')), '--help'];
+  return [first, ...args.slice(0, name), ...rest];
+}
+
+/** Whatever is wrong with the command line comes out as a `UsageError` with a next step. */
+async function runCommand(args: string[]): Promise<void> {
+  const program = await loadProgram(args[0]);
+  let reached = program;
+  for (const command of withDescendants(program)) {
+    command.exitOverride().showSuggestionAfterError(false);
+    command.configureOutput({ outputError: () => {} });
+    command.hook('preSubcommand', (_, child) => {
+      reached = child;
+    });
+    for (const option of command.options) nameInErrors(option);
   }
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (thrown) {
+    if (thrown instanceof CommanderError && /^commander\.(help|version)/.test(thrown.code)) {
+      process.exitCode = thrown.exitCode === 0 ? 0 : 2;
+      return;
+    }
+    const { explainMistake, seeHelp } = await import('./mistakes.ts');
+    if (thrown instanceof CommanderError) throw await explainMistake(thrown, reached);
+    if (thrown instanceof UsageError && !thrown.hint) throw new UsageError(thrown.message, { hint: seeHelp(reached) });
+    throw thrown;
+  }
+}
+
+/** A parser sees only the value, and the message should say which flag had it. */
+function nameInErrors(option: Option): void {
+  const { parseArg } = option;
+  if (!parseArg) return;
+  const named: typeof parseArg = (value, earlier) => {
+    try {
+      return parseArg(value, earlier);
+    } catch (error) {
+      if (error instanceof UsageError) error.message = `${option.long ?? option.short}: ${error.message}`;
+      throw error;
+    }
+  };
+  option.parseArg = Object.assign(named, parseArg);
+}
+
+function explain(error: unknown): { message: string; hint?: string } {
+  if (error instanceof TackError) return error;
   const [cause, hint] = SYSTEM_ERRORS[errorCode(error) ?? ''] ?? [];
   const file = (error as NodeJS.ErrnoException).path;
   if (cause) return { message: file ? `${cause}: ${file}` : `${cause}.`, hint };

@@ -88,8 +88,11 @@ export class Terminal {
   }
 }
 
+export const hasColour = (stream: NodeJS.WriteStream) =>
+  Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+
 export function writeLine(stream: NodeJS.WriteStream, text: string): void {
-  stream.write(`${render(text, Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== 'dumb')}\n`);
+  stream.write(`${render(text, hasColour(stream))}\n`);
 }
 
 async function ask(question: string, initialValue: boolean): Promise<boolean> {

@@ -14,6 +14,38 @@ test('bad usage exits 2 with the next step and no stack trace', () => {
   expect(box.json(['trust', '--nope']).error.message).toContain('--nope');
 });
 
+test.each([
+  ['trsut', 'tack trust'],
+  ['init', 'tack setup'],
+  ['handoff', 'tack memory handoff'],
+  ['task lsit', 'tack task list'],
+  ['catalog itmes', 'tack catalog items'],
+  ['flow verify', 'tack verify'],
+  ['log --limt 3', '--limit'],
+  ['setup --harness codex', '--target'],
+  ['new skil x', 'skill'],
+  ['scan --format sarf', 'sarif'],
+])('`tack %s` is answered with `%s`', (typed, meant) => {
+  const { code, stderr } = sandbox({ git: false }).tack(typed.split(' '));
+  expect([code, stderr]).toEqual([2, expect.stringContaining(`Did you mean \`${meant}\``)]);
+});
+
+test('a bad value names its flag and the help of its own subcommand', () => {
+  expect(sandbox().json(['memory', 'search', 'x', '-n', 'few']).error).toEqual({
+    message: expect.stringMatching(/^--limit: "few" is not/),
+    hint: 'See `tack memory search --help`.',
+  });
+});
+
+test('`tack help` runs nothing, and common flags may come first', () => {
+  const box = sandbox();
+  expect(box.tack(['help', 'runs', 'logs']).stdout).toMatch(/^Usage: tack runs logs/);
+  expect(box.tack(['help', 'setup', '--yes', '--profile']).stdout).toMatch(/^Usage: tack setup/);
+  expect(box.exists('tack.toml')).toBe(false);
+  const { stdout } = box.tack(['--json', '--dir', 'app', 'trust', '--dry-run'], { cwd: '~/' });
+  expect(JSON.parse(stdout).root).toBe(box.project);
+});
+
 test('the overview fits a screen', () => {
   const lines = sandbox().tack(['--help']).stdout.trimEnd().split('\n');
   expect(lines.length).toBeLessThanOrEqual(24);

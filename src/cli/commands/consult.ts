@@ -10,7 +10,7 @@ export default tackCommand('consult', {
   example: 'tack consult "the query got slow as the table grew"',
 })
   .argument('<need...>', 'the problem or task, in your own words')
-  .option('--limit <count>', 'how many to list', limit, 5)
+  .option('-n, --limit <count>', 'how many to list', limit, 5)
   .addOption(new Option('--kind <kind>', 'only this kind of item').choices(KINDS))
   .action(async (words, { limit, kind }, command) => {
     const terminal = terminalOf(command);

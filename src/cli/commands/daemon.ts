@@ -1,7 +1,6 @@
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
 import type { DaemonStatus } from '../../daemon/contract.ts';
 import { tackCommand, terminalOf } from '../command.ts';
-import { refuseMistyped } from '../runs/mistyped.ts';
 import type { Terminal } from '../terminal.ts';
 
 function report(terminal: Terminal, status: DaemonStatus | undefined): void {
@@ -19,9 +18,7 @@ function report(terminal: Terminal, status: DaemonStatus | undefined): void {
 
 const serve = tackCommand('serve', { summary: 'Run it in the foreground (the default)', example: 'tack daemon' })
   .option('--on-demand', 'exit when idle')
-  .allowExcessArguments()
   .action(async ({ onDemand = false }, command) => {
-    refuseMistyped(command);
     const terminal = terminalOf(command);
     const { serve } = await import('../../daemon/serve.ts');
     const log = (message: string) => terminal.print(`${new Date(terminal.host.now()).toISOString()} ${message}`);

@@ -11,7 +11,7 @@ export default itemsCommand('export', {
   changes: true,
 })
   .option('--format <names>', 'claude-plugin, gemini-extension or agent-plugins (default: all)', list)
-  .option('--out <folder>', 'gets one folder for each format', 'tack-export')
+  .option('--output, --out <folder>', 'gets one folder for each format', 'tack-export')
   .option('--name <name>', "the packages' name", 'tackroom')
   .option('--package-version <version>', "the packages' version (default: tackroom's)")
   .addOption(scopeOption("start from this project's selection (default), or your user-wide one"))

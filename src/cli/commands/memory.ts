@@ -23,7 +23,7 @@ for (const command of [
   doctor,
   init,
 ]) {
-  memory.addCommand(command);
+  memory.addCommand(command, { isDefault: command === list });
 }
 
 export default memory;

@@ -7,6 +7,7 @@ const list = tackCommand('list', {
   summary: "List the packs, or one pack's items and findings",
   example: 'tack pack list',
 })
+  .alias('show')
   .argument('[pack]', 'the pack to show in full')
   .action(async (name, _, command) => (await import('../packs/list.ts')).listPacks(terminalOf(command), name));
 

@@ -95,6 +95,7 @@ const forget = tackCommand('forget', {
   example: 'tack sessions forget 3f2a',
   changes: true,
 })
+  .alias('remove')
   .argument('<id>', 'its id, or the start of it')
   .action(async (id, _, command) => {
     const terminal = terminalOf(command);
@@ -111,7 +112,7 @@ export default tackCommand('sessions', {
   example: 'tack sessions resume',
 })
   .argument('[id]', 'show this conversation')
-  .option('--limit <number>', 'the most to list (default: 20)', whole(1, 1_000_000))
+  .option('-n, --limit <count>', 'the most to list (default: 20)', whole(1, 1_000_000))
   .option('--all', 'list those of every project')
   .action((id, options, command) =>
     id ? showSession(terminalOf(command), id) : listSessions(terminalOf(command), options),

@@ -63,7 +63,9 @@ export async function showStatus(terminal: Terminal, all = false) {
 export const status = tackCommand('status', {
   summary: 'List the instincts that hold here, strongest first',
   example: 'tack instincts status --all',
-}).action((_, command) => showStatus(terminalOf(command), (command.optsWithGlobals() as { all?: boolean }).all));
+})
+  .alias('list')
+  .action((_, command) => showStatus(terminalOf(command), (command.optsWithGlobals() as { all?: boolean }).all));
 
 export const show = tackCommand('show', {
   summary: 'Show an instinct and its evidence',

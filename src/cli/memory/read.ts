@@ -37,19 +37,20 @@ const aboutLine = ({ id, kind, scope, status, createdAt }: Omit<Hit, 'snippet'>)
 
 export const search = withFilters('search', 'Find memories', 'tack memory search why did we drop redis')
   .argument('[query...]', 'words, a question, an identifier or a path')
-  .option('--limit <number>', 'the most results', whole(1, LIMITS.results), 10)
+  .option('-n, --limit <count>', 'the most results', whole(1, LIMITS.results), 10)
   .action((words, options, command) =>
     find(
       terminalOf(command),
       words.join(' '),
       options,
       (hits) =>
-        hits.map((hit) => `${bold(hit.title)}\n${aboutLine(hit)}\n${hit.snippet}`).join('\n\n') || 'Nothing found.',
+        hits.map((hit) => `${bold(hit.title)}\n${aboutLine(hit)}\n${hit.snippet}`).join('\n\n') ||
+        'Nothing found. Try other words; `tack memory list` shows them all.',
     ),
   );
 
-export const list = withFilters('list', 'List memories, newest first', 'tack memory list --kind handoff')
-  .option('--limit <number>', 'the most to list (default: all)', whole(1, 1_000_000))
+export const list = withFilters('list', 'List memories, newest first (the default)', 'tack memory list --kind handoff')
+  .option('-n, --limit <count>', 'the most to list (default: all)', whole(1, 1_000_000))
   .action((options, command) =>
     find(
       terminalOf(command),
@@ -66,6 +67,7 @@ export const read = tackCommand('read', {
   summary: 'Show a memory, with its links and backlinks',
   example: 'tack memory read mem_20260301_0123456789abcdef0123',
 })
+  .alias('show')
   .argument('<id>', 'its id or title')
   .addOption(scopeOption('look in this scope only'))
   .action(async (name, { scope }, command) => {
@@ -103,7 +105,7 @@ export const graph = tackCommand('graph', {
   .argument('[id]', 'an id or title to start from (default: everything that is related)')
   .option('--depth <number>', 'how many steps to follow', whole(1, 20), 1)
   .option('--type <types>', 'follow only these relations', listOption)
-  .option('--limit <number>', 'the most nodes', whole(1, 100_000), 500)
+  .option('-n, --limit <count>', 'the most nodes', whole(1, 100_000), 500)
   .action(async (around, { depth, type: types, limit }, command) => {
     const terminal = terminalOf(command);
     const { readGraph, toMermaid } = await import('../../memory/graph.ts');

@@ -127,6 +127,7 @@ export const forget = tackCommand('forget', {
   example: 'tack memory forget mem_20260301_0123456789abcdef0123 --yes',
   changes: true,
 })
+  .alias('remove')
   .argument('<id>', 'its id or title')
   .addOption(scopeOption('look for it in this scope only'))
   .action(async (name, { scope }, command) => {

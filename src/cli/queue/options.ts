@@ -15,7 +15,7 @@ export function slug(value: string): string {
 
 function variable(name: string): string {
   if (/^[A-Za-z_]\w*$/.test(name)) return name;
-  throw new UsageError("--env takes a variable's name, without its value.", {
+  throw new UsageError("Give a variable's name, without its value.", {
     hint: 'The value comes from the daemon, or from ~/.config/tack/daemon.env.',
   });
 }
