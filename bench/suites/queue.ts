@@ -90,7 +90,7 @@ export default async function () {
     local.json(['daemon', 'stop']);
 
     const url = server.newDatabase();
-    queues.push(await openPostgres(url, { supervise: false }));
+    queues.push(await openPostgres(url));
     startTack(onSharedQueue(shared, url), 'worker', '--slots', '16');
     await measure('PostgreSQL', shared, queues[1]);
   } finally {

@@ -1,8 +1,8 @@
 import { marks, type Reader, type Transaction } from './backends/queue.ts';
 import { describeTarget } from './jobs/targets.ts';
 import type { Claim, Job, Outcome, Task, WorkerInfo } from './model.ts';
-import { claimsWhere, isPaused, saveTask, tasksWhere } from './store.ts';
-import { moveTask } from './tasks.ts';
+import { claimsWhere, PAUSED, saveTask, saveTasks, tasksWhere } from './store.ts';
+import { moveTasks } from './tasks.ts';
 
 const MAX_BACKOFF_MS = 3_600_000;
 /** A task that keeps taking its worker down with it must end some time. */
@@ -51,7 +51,7 @@ export const UNDELIVERED = 'nobody';
 
 async function releaseTasks(tx: Transaction, holder: string): Promise<void> {
   for (const { task, job } of await claimsWhere(tx, 'holder = ?', holder)) {
-    if (task.state === 'running') await endAttempt(tx, task, job, { kind: 'lost' }, UNDELIVERED);
+    if (task.state === 'running') await moveTasks(tx, [afterAttempt(tx.now, task, job, { kind: 'lost' }, UNDELIVERED)]);
     else await saveTask(tx, { ...task, holder: UNDELIVERED });
   }
 }
@@ -65,8 +65,8 @@ export async function adoptDeliveries(tx: Transaction, worker: WorkerInfo): Prom
 }
 
 export async function claimTasks(tx: Transaction, worker: WorkerInfo, limit: number): Promise<Claim[]> {
-  const isMember = (await tx.query('SELECT id FROM tack_workers WHERE id = ?', worker.id)).length > 0;
-  if (!isMember || (await isPaused(tx))) return [];
+  const mayTake = `SELECT id FROM tack_workers WHERE id = ? AND NOT EXISTS (${PAUSED})`;
+  if ((await tx.query(mayTake, worker.id)).length === 0) return [];
   const claims: Claim[] = [];
   for (const label of worker.labels) {
     const ids = claims.length < limit ? await tx.take(label, limit - claims.length) : [];
@@ -79,9 +79,13 @@ export async function claimTasks(tx: Transaction, worker: WorkerInfo, limit: num
         continue;
       }
       const started = { attempts: task.attempts + 1, startedAt: tx.now, holder: worker.id, worker: worker.name };
-      claims.push({ job, task: await saveTask(tx, { ...task, ...started, state: 'running', reason: undefined }) });
+      claims.push({ job, task: { ...task, ...started, state: 'running', reason: undefined } });
     }
   }
+  await saveTasks(
+    tx,
+    claims.map(({ task }) => task),
+  );
   return claims;
 }
 
@@ -93,14 +97,18 @@ export async function settleTasks(tx: Transaction, ended: { task: Task; outcome:
   for (const { task, job } of await claimsWhere(tx, `id IN (${marks(ids)}) ORDER BY id`, ...ids)) {
     const mine = ended.find((each) => each.task.id === task.id && each.task.attempts === task.attempts);
     if (!mine || task.state !== 'running' || task.holder !== mine.task.holder) continue;
-    settled.push({ job, task: await endAttempt(tx, task, job, mine.outcome, task.holder) });
+    settled.push({ job, task: afterAttempt(tx.now, task, job, mine.outcome, task.holder) });
   }
+  await moveTasks(
+    tx,
+    settled.map(({ task }) => task),
+  );
   return settled;
 }
 
 const sum = (a: number | undefined, b: number | undefined) => (b === undefined ? a : (a ?? 0) + b);
 
-function endAttempt(tx: Transaction, before: Task, job: Job, outcome: Outcome, deliverer: string | undefined) {
+function afterAttempt(now: number, before: Task, job: Job, outcome: Outcome, deliverer: string | undefined): Task {
   const { kind, reason, result, run = before.run, branch = before.branch } = outcome;
   const task: Task = {
     ...{ ...before, reason, result, run, branch, holder: undefined, cancelling: undefined },
@@ -112,13 +120,17 @@ function endAttempt(tx: Transaction, before: Task, job: Job, outcome: Outcome, d
     const targets = job.eachPull ? [] : job.deliver;
     const deliveries = targets.map((target) => ({ to: describeTarget(target), state: 'pending' as const }));
     const owed = deliveries.length > 0 && { deliveries, holder: deliverer };
-    return moveTask(tx, { ...task, state, reason: why, endedAt: tx.now, ...owed });
+    return { ...task, state, reason: why, endedAt: now, ...owed };
   };
-  const again = (why: string | undefined, delayMs = 0) =>
-    moveTask(tx, { ...task, state: 'queued', reason: why, notBefore: tx.now + delayMs });
+  const again = (why: string | undefined, delayMs = 0): Task => ({
+    ...task,
+    state: 'queued',
+    reason: why,
+    notBefore: now + delayMs,
+  });
 
   if (kind === 'succeeded') return end('succeeded');
-  if (before.cancelling) return moveTask(tx, { ...task, state: 'cancelled', reason: undefined, endedAt: tx.now });
+  if (before.cancelling) return { ...task, state: 'cancelled', reason: undefined, endedAt: now };
   if (kind === 'stopped') return again(reason);
   if (kind === 'lost') {
     return task.losses < MAX_LOSSES ? again('Its worker went away.') : end('failed', `It lost ${MAX_LOSSES} workers.`);

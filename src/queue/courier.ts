@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { errorMessage, TackError } from '../base/errors.ts';
 import { adoptDeliveries, UNDELIVERED } from './attempts.ts';
 import type { Queue, Transaction } from './backends/queue.ts';
+import type { Fence } from './fence.ts';
 import type { Claim, Delivery, Task, WorkerInfo } from './model.ts';
 import { claimsWhere, getTask, saveTask } from './store.ts';
 
@@ -10,7 +11,7 @@ const RECORD_TRIES = 60;
 /** Delivers the results of ended tasks, outside the worker's slots. What a dead worker still owed is taken over. */
 export function courier(
   queue: Queue,
-  send: (claim: Claim, target: string) => Promise<Delivery>,
+  send: (claim: Claim, target: string, fence: Fence) => Promise<Delivery | undefined>,
   log: (message: string) => void,
 ) {
   const underWay = new Map<number, Promise<void>>();
@@ -32,10 +33,12 @@ export function courier(
     }
   }
 
-  async function deliver(claim: Claim): Promise<void> {
+  async function deliver(claim: Claim, fence: Fence): Promise<void> {
     for (const [position, target] of claim.job.deliver.entries()) {
       if (claim.task.deliveries?.[position]?.state !== 'pending') continue;
-      await record(claim.task, position, await send(claim, target));
+      const delivery = await send(claim, target, fence);
+      if (!delivery) return;
+      await record(claim.task, position, delivery);
     }
   }
 
@@ -43,14 +46,14 @@ export function courier(
     isBusy: () => underWay.size > 0,
     idle: () => Promise.all(underWay.values()),
     /** Starts on all that this worker owes. */
-    async catchUp(worker: WorkerInfo): Promise<void> {
+    async catchUp(worker: WorkerInfo, fence: Fence): Promise<void> {
       const orphans = await queue.query('SELECT id FROM tack_tasks WHERE holder = ? LIMIT 1', UNDELIVERED);
       if (orphans.length > 0) await queue.transaction((tx) => adoptDeliveries(tx, worker));
       const busy = new Set(underWay.keys());
       for (const claim of await claimsWhere(queue, `holder = ? AND state <> 'running'`, worker.id)) {
         const { id } = claim.task;
         if (busy.has(id)) continue;
-        const done = deliver(claim).catch((error) => log(`queue: task ${id}: ${errorMessage(error)}`));
+        const done = deliver(claim, fence).catch((error) => log(`queue: task ${id}: ${errorMessage(error)}`));
         underWay.set(
           id,
           done.finally(() => underWay.delete(id)),

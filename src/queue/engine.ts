@@ -5,6 +5,7 @@ import { splitList } from '../base/words.ts';
 import type { DaemonContext } from '../daemon/contract.ts';
 import type { Queue } from './backends/queue.ts';
 import { courier } from './courier.ts';
+import { localFence, raiseFence } from './fence.ts';
 import { deliverTo } from './jobs/deliver.ts';
 import { perform } from './jobs/perform.ts';
 import { DEFAULT_LABEL } from './model.ts';
@@ -17,11 +18,13 @@ import { Worker } from './worker.ts';
 const TICK_MS = 1000;
 const SLOTS = 4;
 const LEASE_SECONDS = 60;
+/** A worker renews its lease once a second at most. */
+const SHORTEST_LEASE_SECONDS = 3;
 
-function setting({ env }: Host, name: string, usual: number): number {
+function setting({ env }: Host, name: string, usual: number, least = 1): number {
   const value = Number(env[name] || usual);
-  if (Number.isInteger(value) && value > 0) return value;
-  throw new TackError(`${name} is "${env[name]}", which is not a whole number above zero.`);
+  if (Number.isInteger(value) && value >= least) return value;
+  throw new TackError(`${name} is "${env[name]}", which is not a whole number of ${least} or more.`);
 }
 
 export type Engine = Awaited<ReturnType<typeof startEngine>>;
@@ -35,14 +38,19 @@ export async function startEngine(context: DaemonContext, queue: Queue) {
   const labels = queue.shared ? splitList(host.env.TACK_WORKER_LABELS ?? '') : [DEFAULT_LABEL];
   const name = host.env.TACK_WORKER_NAME || os.hostname();
   const slots = setting(host, 'TACK_WORKER_SLOTS', SLOTS);
-  const leaseMs = 1000 * setting(host, 'TACK_WORKER_LEASE_SECONDS', LEASE_SECONDS);
-  const deliveries = courier(queue, (claim, target) => deliverTo(current(), claim, target, queue.shared), log);
+  const leaseMs = 1000 * setting(host, 'TACK_WORKER_LEASE_SECONDS', LEASE_SECONDS, SHORTEST_LEASE_SECONDS);
+  const deliveries = courier(
+    queue,
+    (claim, target, fence) => deliverTo(current(), claim, target, queue.shared, fence),
+    log,
+  );
   const worker =
     labels.length === 0
       ? undefined
       : new Worker(queue, {
           ...{ name, labels, slots, leaseMs, log, now: host.now, catchUp: deliveries.catchUp },
-          perform: (claim, signal) => perform(current(), queue, claim, signal),
+          perform: (claim, signal, fence) => perform(current(), queue, claim, signal, fence),
+          raiseFence: (renewedAt) => (queue.shared ? raiseFence(host, leaseMs, renewedAt) : localFence()),
         });
   let hasSchedules = false;
   const ticker = repeat(async () => {
@@ -50,7 +58,7 @@ export async function startEngine(context: DaemonContext, queue: Queue) {
     hasSchedules = waitMs !== undefined;
     return Math.min(waitMs ?? TICK_MS, TICK_MS);
   }, log);
-  await queue.onAnnounce(() => worker?.wake()).catch(() => log('queue: cannot listen for news, so it polls.'));
+  if (worker) await queue.onAnnounce(() => worker.wake());
   if (queue.shared && worker) log(`Worker ${name} takes tasks labelled ${labels.join(', ')}, ${slots} at a time.`);
 
   return {

@@ -25,7 +25,7 @@ export const hasLocalQueue = (host: Host) => fs.existsSync(queueFile(host));
 
 export const openLocalQueue = (host: Host) => openSqlite(host, queueFile(host));
 
-export async function openSharedQueue(url: string, { supervise = false } = {}): Promise<Queue> {
+export async function openSharedQueue(url: string, { takes = false } = {}): Promise<Queue> {
   if (!/^postgres(?:ql)?:\/\//.test(url)) {
     throw new TackError('TACK_DATABASE_URL is not a PostgreSQL address.', {
       hint: 'Write it as postgres://user:password@host/database, or unset it to use this machine alone.',
@@ -36,7 +36,7 @@ export async function openSharedQueue(url: string, { supervise = false } = {}): 
       hint: 'Upgrade Node, or unset the variable to use this machine alone.',
     });
   }
-  return (await import('./backends/postgres.ts')).openPostgres(url, { supervise });
+  return (await import('./backends/postgres.ts')).openPostgres(url, { takes });
 }
 
 /** Opens the user's queue for the length of `work`. Unless it `creates`, a queue that is not there is left unmade. */

@@ -35,7 +35,7 @@ async function start(context: DaemonContext): Promise<RunningService> {
       return engine;
     });
   const local = engineOn(() => openLocalQueue(host));
-  const main = url ? engineOn(() => openSharedQueue(url, { supervise: true })) : local;
+  const main = url ? engineOn(() => openSharedQueue(url, { takes: true })) : local;
   // A user who has never queued anything gets no database, and a shared one that is down is tried until it is up.
   const opener = repeat(async () => {
     if (hasLocalQueue(host)) await local();

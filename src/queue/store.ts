@@ -57,9 +57,19 @@ export async function insertTask(tx: Transaction, task: Omit<Task, 'id'>, job: J
   return { ...task, id: (row as Row).id };
 }
 
+/** One statement for all, since each costs a round trip under the queue's lock. */
+export async function saveTasks(tx: Transaction, tasks: Task[]): Promise<void> {
+  if (tasks.length === 0) return;
+  const row = '(CAST(? AS INTEGER), ?, CAST(? AS DOUBLE PRECISION), ?, ?)';
+  await tx.query(
+    `UPDATE tack_tasks SET state = column2, due = column3, holder = column4, data = column5
+     FROM (VALUES ${tasks.map(() => row).join()}) AS saved WHERE id = column1`,
+    ...tasks.flatMap((task) => [task.id, task.state, task.notBefore, task.holder ?? null, JSON.stringify(task)]),
+  );
+}
+
 export async function saveTask(tx: Transaction, task: Task): Promise<Task> {
-  const sql = 'UPDATE tack_tasks SET state = ?, due = ?, holder = ?, data = ? WHERE id = ?';
-  await tx.query(sql, task.state, task.notBefore, task.holder ?? null, JSON.stringify(task), task.id);
+  await saveTasks(tx, [task]);
   return task;
 }
 
@@ -72,8 +82,10 @@ export async function readLog(reader: Reader, task: number): Promise<string[]> {
   return rows.flatMap(({ text }) => JSON.parse(text));
 }
 
+export const PAUSED = `SELECT name FROM tack_flags WHERE name = 'paused'`;
+
 export async function isPaused(reader: Reader): Promise<boolean> {
-  return (await reader.query(`SELECT name FROM tack_flags WHERE name = 'paused'`)).length > 0;
+  return (await reader.query(PAUSED)).length > 0;
 }
 
 export async function setPaused(tx: Transaction, paused: boolean): Promise<void> {

@@ -1,8 +1,8 @@
 import { TackError } from '../base/errors.ts';
 import { redact } from '../safety/secrets.ts';
-import type { Transaction } from './backends/queue.ts';
+import { marks, type Transaction } from './backends/queue.ts';
 import { isOpen, type Job, type Task } from './model.ts';
-import { getTask, insertTask, saveTask, tasksById, tasksWhere } from './store.ts';
+import { getTask, insertTask, saveTask, saveTasks, tasksById, tasksWhere } from './store.ts';
 
 const TITLE_LENGTH = 120;
 
@@ -62,18 +62,24 @@ async function offerIfQueued(tx: Transaction, task: Task): Promise<void> {
   tx.announce();
 }
 
-/** Saves a task in a new state, and passes on what follows to all that depend on it. */
-export async function moveTask(tx: Transaction, task: Task): Promise<Task> {
-  await offerIfQueued(tx, await saveTask(tx, task));
-  const moved = [task];
-  for (const parent of moved) {
-    const children = await tasksWhere(tx, 'id IN (SELECT child FROM tack_edges WHERE parent = ?)', parent.id);
+/** Saves tasks in their new states, and passes on what follows to all that depend on them. */
+export async function moveTasks(tx: Transaction, tasks: Task[]): Promise<void> {
+  await saveTasks(tx, tasks);
+  for (const task of tasks) await offerIfQueued(tx, task);
+  const moved = tasks.length > 0 ? [tasks.map(({ id }) => id)] : [];
+  for (const parents of moved) {
+    const below = `id IN (SELECT child FROM tack_edges WHERE parent IN (${marks(parents)}))`;
+    const children = await tasksWhere(tx, below, ...parents);
     for (const child of children.filter(({ state }) => state === 'waiting' || state === 'blocked')) {
       const next = { ...child, ...standing(await tasksById(tx, child.after)) };
       await offerIfQueued(tx, await saveTask(tx, next));
-      if (next.state !== child.state) moved.push(next);
+      if (next.state !== child.state) moved.push([next.id]);
     }
   }
+}
+
+async function moveTask(tx: Transaction, task: Task): Promise<Task> {
+  await moveTasks(tx, [task]);
   return task;
 }
 

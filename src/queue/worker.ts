@@ -2,19 +2,20 @@ import { randomUUID } from 'node:crypto';
 import { errorMessage } from '../base/errors.ts';
 import { claimTasks, heartbeat, joinWorker, leaveWorker, reapWorkers, settleTasks } from './attempts.ts';
 import { marks, type Queue } from './backends/queue.ts';
+import type { Fence } from './fence.ts';
 import type { Claim, Outcome, Task, WorkerInfo } from './model.ts';
 import { repeat } from './repeat.ts';
 import { isPaused, tasksWhere } from './store.ts';
 
 const LOOK_MS = 1000;
-/** The part of its lease after which a worker that cannot renew it stops its own work. The rest is the margin. */
-const FENCE = 2 / 3;
 
 export interface WorkerOptions extends Omit<WorkerInfo, 'id'> {
   /** Resolves only when nothing of the attempt is left running. */
-  perform(claim: Claim, signal: AbortSignal): Promise<Outcome>;
+  perform(claim: Claim, signal: AbortSignal, fence: Fence): Promise<Outcome>;
   /** Starts delivering the results that this worker owes, without waiting for them. */
-  catchUp(worker: WorkerInfo): Promise<void>;
+  catchUp(worker: WorkerInfo, fence: Fence): Promise<void>;
+  /** A fence for a lease that was renewed at this time. */
+  raiseFence(renewedAt: number): Fence;
   now(): number;
   log(message: string): void;
 }
@@ -32,8 +33,8 @@ export class Worker {
   private readonly options: WorkerOptions;
   private readonly attempts = new Map<number, Attempt>();
   private readonly loop: ReturnType<typeof repeat>;
-  private readonly fence: NodeJS.Timeout;
   private self: WorkerInfo | undefined;
+  private fence: Fence | undefined;
   private renewedAt = 0;
   private lookedAt = 0;
   private paused = false;
@@ -44,8 +45,6 @@ export class Worker {
     this.queue = queue;
     this.options = options;
     this.loop = repeat(() => this.step(), options.log);
-    // Apart from the loop, which may be stuck waiting for a database that is out of reach.
-    this.fence = setInterval(() => this.isCutOff && this.stopAll('Its worker lost touch with the database.'), 250);
   }
 
   get running(): number {
@@ -54,10 +53,6 @@ export class Worker {
 
   get isBusy(): boolean {
     return this.attempts.size > 0 || (this.hasQueued && !this.paused);
-  }
-
-  private get isCutOff(): boolean {
-    return this.queue.shared && this.options.now() - this.renewedAt > this.options.leaseMs * FENCE;
   }
 
   wake(): void {
@@ -71,12 +66,15 @@ export class Worker {
     this.stopAll('Its worker was stopped.');
     await this.loop.stop();
     await Promise.all([...this.attempts.values()].map(({ done }) => done));
-    clearInterval(this.fence);
     const { self } = this;
-    if (!self) return;
-    await this.exchange(self, 0);
-    await beforeLeaving?.();
-    await this.queue.transaction((tx) => leaveWorker(tx, self.id));
+    try {
+      if (!self) return;
+      await this.exchange(self, 0);
+      await beforeLeaving?.();
+      await this.queue.transaction((tx) => leaveWorker(tx, self.id));
+    } finally {
+      this.fence?.fall();
+    }
   }
 
   private stopAll(reason: string): void {
@@ -87,7 +85,7 @@ export class Worker {
     const self = this.self ?? (await this.join());
     if (Math.abs(this.options.now() - this.lookedAt) >= LOOK_MS && !(await this.look(self))) return 0;
     const ended = [...this.attempts.values()].filter(({ outcome }) => outcome).length;
-    const free = this.paused || this.leaving ? 0 : self.slots - this.attempts.size + ended;
+    const free = this.paused || this.leaving || !this.fence?.stands() ? 0 : self.slots - this.attempts.size + ended;
     // Reading is free of the queue's lock, so idle workers do not hold up busy ones.
     const waitMs = ended === 0 && free > 0 ? await this.untilNext(self) : 0;
     if (waitMs > 0 || ended + free === 0) return Math.min(waitMs || LOOK_MS, LOOK_MS);
@@ -103,9 +101,16 @@ export class Worker {
       if (!this.queue.shared) await reapWorkers(tx, Number.MAX_SAFE_INTEGER);
       await joinWorker(tx, self);
     });
-    this.renewedAt = askedAt;
+    this.renewed(askedAt);
     this.self = self;
     return self;
+  }
+
+  /** A fence that has fallen stays down, with all that ran behind it. Later work gets a new one. */
+  private renewed(askedAt: number): void {
+    this.renewedAt = askedAt;
+    if (this.fence?.stands()) this.fence.renew(askedAt);
+    else this.fence = this.options.raiseFence(askedAt);
   }
 
   /** Renews the lease and catches up with what others did. False if this worker has been given up for dead. */
@@ -113,22 +118,22 @@ export class Worker {
     const { queue, attempts } = this;
     const askedAt = this.options.now();
     this.lookedAt = askedAt;
-    if (queue.shared && askedAt - this.renewedAt > self.leaseMs / 10) {
+    if (queue.shared && Math.abs(askedAt - this.renewedAt) > self.leaseMs / 10) {
       const now = await queue.now();
       if (!(await heartbeat(queue, self, now))) {
-        this.stopAll('Its worker lost its lease.');
+        this.fence?.fall();
         await Promise.all([...attempts.values()].map(({ done }) => done));
         attempts.clear();
         this.self = undefined;
         return false;
       }
-      this.renewedAt = askedAt;
+      this.renewed(askedAt);
       const dead = await queue.query('SELECT id FROM tack_workers WHERE expires < ?', now);
       if (dead.length > 0) await queue.transaction((tx) => reapWorkers(tx, now));
     }
     this.paused = await isPaused(queue);
     if (this.paused) this.stopAll('The queue was paused.');
-    else await this.options.catchUp(self);
+    else await this.options.catchUp(self, this.fence as Fence);
     for (const task of await tasksWhere(queue, `holder = ? AND state = 'running'`, self.id)) {
       const attempt = attempts.get(task.id);
       if (task.cancelling) attempt?.stopper.abort('It was cancelled.');
@@ -157,21 +162,28 @@ export class Worker {
     for (const { task } of ended) this.attempts.delete(task.id);
     if (settled.some(({ task }) => task.holder)) this.wake();
     for (const claim of claims) {
-      const mayStart = !this.leaving && !this.isCutOff;
-      this.begin(claim.task, async (signal) => (mayStart ? this.options.perform(claim, signal) : { kind: 'stopped' }));
+      this.begin(claim.task, async (signal, fence) =>
+        !this.leaving && fence.stands() ? this.options.perform(claim, signal, fence) : { kind: 'stopped' },
+      );
     }
     return claims.length;
   }
 
-  private begin(task: Task, work: (signal: AbortSignal) => Promise<Outcome>): void {
+  private begin(task: Task, work: (signal: AbortSignal, fence: Fence) => Promise<Outcome>): void {
     const stopper = new AbortController();
     const { signal } = stopper;
+    const fence = this.fence as Fence;
+    const cutOff = () => stopper.abort(fence.signal.reason);
+    fence.signal.addEventListener('abort', cutOff);
     const finish = (outcome: Outcome) => {
+      // A worker that wakes up may hear of the kill before it has looked at the clock.
+      if (!fence.stands()) cutOff();
+      fence.signal.removeEventListener('abort', cutOff);
       const wasStopped = signal.aborted && outcome.kind !== 'succeeded';
       attempt.outcome = wasStopped ? { ...outcome, kind: 'stopped', reason: signal.reason } : outcome;
       this.loop.ring();
     };
-    const done = work(signal).then(finish, (error) => finish({ kind: 'failed', reason: errorMessage(error) }));
+    const done = work(signal, fence).then(finish, (error) => finish({ kind: 'failed', reason: errorMessage(error) }));
     const attempt: Attempt = { task, stopper, done };
     this.attempts.set(task.id, attempt);
   }

@@ -44,6 +44,17 @@ export function queueContract(newQueue) {
     expect(order).toEqual([3, 6, 1, 2, 5, 7, 4, undefined]);
   });
 
+  test('many tasks that came together go in order, whatever the planner knows of them', async () => {
+    const { run, claim, queue } = await setUp();
+    await run(async (tx) => {
+      for (let i = 0; i < 24; i++) await addTask(tx, { job: job() });
+    });
+    const order = [(await claim(1))[0].id];
+    await queue.query('ANALYZE');
+    while (order.length < 24) order.push(...(await claim(3)).map(({ id }) => id));
+    expect(order).toEqual(Array.from({ length: 24 }, (_, i) => i + 1));
+  });
+
   test('a worker gets only its labels, and nothing while the queue is paused', async () => {
     const { add, run, claim } = await setUp();
     const [gpu, usual] = [await add({ label: 'gpu' }), await add()];

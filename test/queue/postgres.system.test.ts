@@ -9,7 +9,7 @@ import { addLockingTasks, expectAllDoneOnce } from './chaos.ts';
 import { queueContract } from './contract.ts';
 import { onSharedQueue, publish, startTack } from './machines.ts';
 import { Postgres } from './postgres.ts';
-import { ended, json, until } from './support.ts';
+import { ended, json, mockService, until } from './support.ts';
 
 const SHORT_LEASE = { TACK_WORKER_LEASE_SECONDS: '6' };
 
@@ -21,7 +21,7 @@ afterAll(() => server.remove(), 120_000);
 
 queueContract(() => {
   const url = server.newDatabase();
-  return () => openPostgres(url, { supervise: false });
+  return () => openPostgres(url, { takes: true });
 });
 
 function start(box, ...args: string[]) {
@@ -71,6 +71,43 @@ test('a worker that cannot reach the database stops its own work, and takes it u
   const again = await ended(box, 1);
   expect(again).toMatchObject({ state: 'succeeded', failures: 0 });
   expect(again.attempts).toBeGreaterThan(1);
+});
+
+test("a frozen worker's command and agent end before others take their tasks, and it pushes and delivers nothing", async () => {
+  const url = server.newDatabase();
+  const box = onSharedQueue(runBox(), url);
+  const [frozen, other] = [0, 1].map(() => {
+    const machine = onSharedQueue(sandbox({ git: false }), url, SHORT_LEASE);
+    fs.copyFileSync(path.join(box.bin, 'claude'), path.join(machine.bin, 'claude'));
+    return machine;
+  });
+  const origin = publish(box);
+  const hook = await mockService(() => '');
+  const [go, twice] = [box.path('~/go'), box.path('~/twice')];
+  // The kernel drops the lock when the last process of an attempt has died.
+  const work = (name: string) =>
+    `exec 9> ${box.home}/${name}; flock -n 9 || touch ${twice}; echo $HOME >> by; touch ${box.home}/${name}-began; test -f ${go} || sleep 600`;
+  await json(box, ['task', 'add', '--shell', work('command'), '--deliver', hook.url]);
+  await json(box, ['task', 'add', task([{ shell: work('agent') }, { say: 'Done.' }]), '--deliver', hook.url]);
+  const { child } = start(frozen, 'worker', '--name', 'frozen');
+  await until(() => box.exists('~/command-began') && box.exists('~/agent-began'));
+  child.kill('SIGSTOP');
+  try {
+    box.write({ [go]: '' });
+    start(other, 'worker', '--name', 'other');
+    for (const id of [1, 2]) expect(await ended(box, id)).toMatchObject({ state: 'succeeded', worker: 'other' });
+  } finally {
+    child.kill('SIGCONT');
+  }
+  expect(box.exists(twice)).toBe(false);
+
+  // It joins again only when its old attempts are over.
+  await until(async () => (await json(box, ['worker', 'list'])).workers.some(({ name }) => name === 'frozen'));
+  for (const { branch, ...rest } of [await ended(box, 1), await ended(box, 2)]) {
+    expect(rest).toMatchObject({ state: 'succeeded', worker: 'other', failures: 0 });
+    expect(box.git('-C', origin, 'show', `${branch}:by`)).toBe(`${other.home}\n`);
+  }
+  expect(hook.requests).toHaveLength(2);
 });
 
 test('a worker with the label clones, runs the agent and pushes its branch; its log and cost are seen elsewhere', async () => {

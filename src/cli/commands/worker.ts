@@ -17,10 +17,22 @@ const list = tackCommand('list', { summary: 'List the workers that are up', exam
   async (_flags, command) => (await actions()).workers(terminalOf(command)),
 );
 
+const fence = tackCommand('fence', {
+  summary: "End a worker's tasks when its lease runs out. The worker runs this",
+  example: 'tack worker fence <id>',
+})
+  .argument('<id>', 'what its runs are labelled with')
+  .action(async (id, _flags, command) => {
+    const { keepFence } = await import('../../queue/fence-keeper.ts');
+    await keepFence(terminalOf(command).host, id, process.stdin);
+    process.exit();
+  });
+
 export default tackCommand('worker', {
   group: 'Control plane',
   summary: 'Take tasks from the PostgreSQL queue in TACK_DATABASE_URL',
   example: 'tack worker --label gpu --slots 2',
 })
   .addCommand(run, { isDefault: true })
-  .addCommand(list);
+  .addCommand(list)
+  .addCommand(fence, { hidden: true });

@@ -10,7 +10,7 @@ import { claimsWhere } from '../../queue/store.ts';
 import type { Terminal } from '../terminal.ts';
 import { checkedJob, checkText, jobFrame, requireNoEvent } from './make-job.ts';
 import type { JobFlags } from './options.ts';
-import { byAgent, change, getGoing, refuseInJob, withNewQueue } from './session.ts';
+import { change, getGoing, refuseInJob, withNewQueue } from './session.ts';
 import { taskTable } from './text.ts';
 
 const NO_AGENT = { allow: [], commands: [], inputs: [], harness: undefined, model: undefined };
@@ -44,7 +44,7 @@ export async function importChecklist(terminal: Terminal, file: string, flags: J
   }
   await withNewQueue(terminal, async (queue) => {
     const results = await change(terminal, queue, (tx) =>
-      importItems(tx, items, (item) => jobs.get(item) as Job, byAgent(terminal)),
+      importItems(tx, items, (item) => jobs.get(item) as Job, terminal.underAgent),
     );
     const tasks = results.flatMap(({ task, added }) => (added ? [task] : []));
     await getGoing(terminal, queue, tasks);

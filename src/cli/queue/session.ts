@@ -28,9 +28,6 @@ export async function change<T>(terminal: Terminal, queue: Queue, work: (tx: Tra
 export const withNewQueue = <T>(terminal: Terminal, work: (queue: Queue) => Promise<T>) =>
   withQueue(terminal.host, work, { creates: !terminal.dryRun });
 
-/** The runs that tackroom starts count as agents, whether or not their harness marks them. */
-export const byAgent = (terminal: Terminal) => terminal.underAgent || Boolean(terminal.host.env.TACK_RUN);
-
 export function refuseInJob({ host }: Terminal): void {
   if (!host.env.TACK_JOB) return;
   throw new Refusal('Jobs cannot create jobs.', {
@@ -39,7 +36,7 @@ export function refuseInJob({ host }: Terminal): void {
 }
 
 export function requirePerson(terminal: Terminal, what: string): void {
-  if (terminal.dryRun || !(byAgent(terminal) || terminal.host.env.TACK_JOB)) return;
+  if (terminal.dryRun || !(terminal.underAgent || terminal.host.env.TACK_JOB)) return;
   throw new TackError(`Only a person can ${what}.`, {
     hint: 'Ask the user to run this command in a terminal of their own.',
   });

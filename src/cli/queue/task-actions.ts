@@ -14,7 +14,7 @@ import { dim, yellow } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
 import { makeJob, recipeOf, requireNoEvent } from './make-job.ts';
 import type { JobFlags } from './options.ts';
-import { byAgent, change, getGoing, refuseInJob, requirePerson, withNewQueue } from './session.ts';
+import { change, getGoing, refuseInJob, requirePerson, withNewQueue } from './session.ts';
 import { facts, jobFacts, shownJob, stateText, taskTable, taskText } from './text.ts';
 
 const WAIT_POLL_MS = 100;
@@ -47,7 +47,7 @@ export async function add(
     const { task, added } = await change(terminal, queue, async (tx) => {
       const source = host.env.TACK_JOB ? await sourceInJob(tx, Number(host.env.TACK_JOB), job) : undefined;
       const keys = flags.key ? [`key:${flags.key}`] : [];
-      return addTask(tx, { job, after: flags.after, keys, source, pending: byAgent(terminal) });
+      return addTask(tx, { job, after: flags.after, keys, source, pending: terminal.underAgent });
     });
     await getGoing(terminal, queue, [task]);
     if (flags.wait && !terminal.dryRun) return showIn(terminal, queue, task.id, { wait: true });
@@ -114,7 +114,7 @@ export function retry(terminal: Terminal, ids: number[], { delivery = false }) {
   return changeEach(
     terminal,
     ids,
-    delivery ? redeliver : (tx, id) => retryTask(tx, id, { byAgent: byAgent(terminal) }),
+    delivery ? redeliver : (tx, id) => retryTask(tx, id, { byAgent: terminal.underAgent }),
   );
 }
 

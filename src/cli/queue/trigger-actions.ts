@@ -16,7 +16,7 @@ import {
 } from '../../queue/triggers/store.ts';
 import { bold } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
-import { byAgent, change, daemonState, requirePerson, warnIfPaused, withNewQueue } from './session.ts';
+import { change, daemonState, requirePerson, warnIfPaused, withNewQueue } from './session.ts';
 import { shownJob } from './text.ts';
 import { historyTable, shownTrigger, triggerTable, triggerText } from './trigger-text.ts';
 
@@ -87,7 +87,7 @@ export async function addTrigger(terminal: Terminal, proposed: Trigger, isNamed:
         name = `${proposed.name}-${number}`;
       }
       const trigger = { ...proposed, name, createdAt: tx.now };
-      const result = byAgent(terminal) ? { trigger } : activated(trigger, tx.now);
+      const result = terminal.underAgent ? { trigger } : activated(trigger, tx.now);
       await saveTrigger(tx, result.trigger);
       return result;
     });

@@ -1,115 +1,129 @@
-import { randomUUID } from 'node:crypto';
-import { type Db, PgBoss } from 'pg-boss';
+import pg from 'pg';
 import { errorCode, errorMessage, TackError } from '../../base/errors.ts';
-import { inTurn, migrations, type Offer, type Queue, type Reader, type Transaction } from './queue.ts';
+import type { Line } from './postgres-line.ts';
+import { inTurn, type Offer, type Queue, type Reader, type Transaction, tables } from './queue.ts';
 
 const CHANNEL = 'tack_queue';
 const CLOCK = 'floor(extract(epoch FROM clock_timestamp()) * 1000)::float8 AS now';
-/** The timeout frees the lock from a worker that froze or lost its network while holding it. */
-const LOCK = `SELECT set_config('idle_in_transaction_session_timeout', '15s', true), pg_advisory_xact_lock(1952539499)`;
-const TEN_YEARS_IN_SECONDS = 315_360_000;
-const MIGRATIONS = migrations('INTEGER GENERATED ALWAYS AS IDENTITY PRIMARY KEY');
+/**
+ * The timeout frees the lock from a worker that froze or lost its network while holding it. Without sorts, pg-boss takes
+ * tasks in the order of its index, where a sort would shuffle those that came together.
+ */
+const BEGIN = `BEGIN; SET LOCAL idle_in_transaction_session_timeout = '15s'; SET LOCAL enable_sort = off;
+  SET LOCAL jit = off; SELECT pg_advisory_xact_lock(1952539499), ${CLOCK}`;
+const UNDEFINED_TABLE = '42P01';
+const RELISTEN_MS = 1000;
+/** The stored format's version is the length of this list, so only ever append. */
+const MIGRATIONS = [
+  tables('INTEGER GENERATED ALWAYS AS IDENTITY PRIMARY KEY'),
+  'CREATE TABLE tack_offers (label TEXT NOT NULL, offer TEXT NOT NULL); CREATE INDEX ON tack_offers (label)',
+];
 
-function readerOf(db: Db): Reader {
+function readerOf(db: pg.Pool | pg.PoolClient): Reader {
   return {
     async query(sql, ...values) {
       let position = 0;
       const numbered = sql.replaceAll('?', () => `$${++position}`);
-      return (await db.executeSql(numbered, values)).rows;
+      return (await db.query(numbered, values)).rows;
     },
   };
 }
 
-/** pg-boss breaks ties by id, so the id starts with the task's number. */
-const jobId = (task: number) => task.toString(16).padStart(8, '0') + randomUUID().slice(8);
-
-/** pg-boss keeps the line of ready tasks, one of its queues for each label, and provides the connections. */
-export async function openPostgres(url: string, options: { supervise: boolean }): Promise<Queue> {
-  const boss = new PgBoss({
-    connectionString: url,
-    schema: 'tack_boss',
-    application_name: 'tackroom',
-    max: 2,
-    connectionTimeoutMillis: 10_000,
-    // Passed on to the driver. Without them, a connection that went silent is waited on for a quarter of an hour.
-    ...{ query_timeout: 60_000, keepAlive: true },
-    schedule: false,
-    registerInstance: false,
-    supervise: options.supervise,
-  });
-  // A dropped idle connection is replaced on the next use, and a failed statement rejects by itself.
-  boss.on('error', () => {});
-  const db = boss.getDb() as Required<Db>;
-  const { query } = readerOf(db);
-  const lines = new Set<string>();
-  const listening: { close(): Promise<void> }[] = [];
-  const turn = inTurn();
-
-  async function lineFor(label: string): Promise<string> {
-    if (!lines.has(label)) await boss.createQueue(label, { retentionSeconds: TEN_YEARS_IN_SECONDS });
-    lines.add(label);
-    return label;
+/** Calls `listener` on news, and after each gap in which some may have been missed. Returns what ends it. */
+async function listen(settings: pg.ClientConfig, listener: () => void): Promise<() => Promise<void>> {
+  let client!: pg.Client;
+  let timer: NodeJS.Timeout | undefined;
+  async function connect(): Promise<void> {
+    client = new pg.Client(settings).on('error', () => {}).on('notification', listener);
+    client.once('end', () => {
+      timer = setTimeout(() => connect().then(listener, () => client.end()), RELISTEN_MS).unref();
+    });
+    await client.connect();
+    await client.query(`LISTEN ${CHANNEL}`);
   }
+  await connect().catch(() => client.end());
+  return () => {
+    clearTimeout(timer);
+    return client.removeAllListeners('end').end();
+  };
+}
 
-  async function transact<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    const handle = await db.beginTransaction();
-    const within = { db: handle.db };
+/**
+ * Only a process that `takes` tasks loads pg-boss, which would be a third of a short command's time. The others leave
+ * their offers in a table, and the next worker that looks moves them into its line.
+ */
+export async function openPostgres(url: string, { takes = false } = {}): Promise<Queue> {
+  const settings = {
+    ...{ connectionString: url, application_name: 'tackroom', connectionTimeoutMillis: 10_000 },
+    // Without these, a connection that went silent is waited on for a quarter of an hour.
+    ...{ query_timeout: 60_000, keepAlive: true },
+  };
+  const pool = new pg.Pool({ ...settings, max: 2 });
+  // A dropped idle connection is replaced on the next use, and a failed statement rejects by itself.
+  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  const closers: (() => Promise<void>)[] = [];
+  const turn = inTurn();
+  let line: Line | undefined;
+
+  async function transact<T>(client: pg.PoolClient, work: (tx: Transaction) => Promise<T>): Promise<T> {
+    const begun = (await client.query(BEGIN)) as unknown as pg.QueryResult[];
     const offers: Offer[] = [];
     let hasNews = false;
-    const sendOffers = async () => {
-      for (const label of new Set(offers.map((offer) => offer.label))) {
-        const jobs = offers
-          .filter((offer) => offer.label === label)
-          .map(({ id, priority, notBefore }) => ({
-            ...{ id: jobId(id), data: { id }, priority },
-            startAfter: notBefore > tx.now ? new Date(notBefore).toISOString() : undefined,
-          }));
-        await boss.insert(await lineFor(label), jobs, within);
-      }
-      offers.length = 0;
-    };
     const tx: Transaction = {
-      ...readerOf(handle.db),
-      now: 0,
-      offer: async (task) => void offers.push(task),
+      ...readerOf(client),
+      now: begun.at(-1)?.rows[0].now,
+      offer: async ({ id, label, priority, notBefore }) => void offers.push({ id, label, priority, notBefore }),
       async take(label, limit) {
-        await sendOffers();
-        const jobs = await boss.fetch<{ id: number }>(await lineFor(label), { ...within, batchSize: limit });
-        const taken = jobs.map(({ id }) => id);
-        if (taken.length > 0) await boss.deleteJob(label, taken, within);
-        return jobs.map(({ data }) => data.id);
+        if (!line) throw new Error('This connection was not opened to take tasks.');
+        await storeOffers();
+        const sql = 'DELETE FROM tack_offers WHERE label = ? RETURNING offer';
+        const arrived = (await tx.query<{ offer: string }>(sql, label)).map(({ offer }) => JSON.parse(offer));
+        await line.add(client, label, arrived, tx.now);
+        return line.take(client, label, limit);
       },
       announce() {
         hasNews = true;
       },
     };
-    try {
-      tx.now = (await handle.db.executeSql(`${LOCK}, ${CLOCK}`)).rows[0].now;
-      const result = await work(tx);
-      await sendOffers();
-      if (hasNews) await tx.query(`NOTIFY ${CHANNEL}`);
-      await handle.commit();
-      return result;
-    } catch (error) {
-      await handle.rollback();
-      throw error;
+    async function storeOffers(): Promise<void> {
+      const sql = `INSERT INTO tack_offers SELECT value->>'label', value FROM json_array_elements(?)`;
+      if (offers.length > 0) await tx.query(sql, JSON.stringify(offers.splice(0)));
     }
+    const result = await work(tx);
+    await storeOffers();
+    await client.query(hasNews ? `NOTIFY ${CHANNEL}; COMMIT` : 'COMMIT');
+    return result;
   }
 
   const queue: Queue = {
     shared: true,
-    query,
-    now: async () => (await db.executeSql(`SELECT ${CLOCK}`)).rows[0].now,
-    transaction: (work) => turn(() => transact(work)),
-    onAnnounce: async (listener) => void listening.push(await db.listen(CHANNEL, listener, listener)),
+    ...readerOf(pool),
+    now: async () => (await pool.query(`SELECT ${CLOCK}`)).rows[0].now,
+    transaction: (work) =>
+      turn(async () => {
+        const client = await pool.connect();
+        try {
+          const result = await transact(client, work);
+          client.release();
+          return result;
+        } catch (error) {
+          // Closing the connection rolls back, and unlike a ROLLBACK it needs no answer.
+          client.release(true);
+          throw error;
+        }
+      }),
+    onAnnounce: async (listener) => void closers.push(await listen(settings, listener)),
     async close() {
-      await Promise.all(listening.map((handle) => handle.close()));
-      await boss.stop({ graceful: false });
+      await Promise.all(closers.map((close) => close()));
+      await pool.end();
     },
   };
   try {
-    await boss.start();
     await migrate(queue);
+    if (takes) {
+      line = await (await import('./postgres-line.ts')).openLine(pool);
+      closers.push(line.close);
+    }
     return queue;
   } catch (cause) {
     await queue.close().catch(() => {});
@@ -125,12 +139,11 @@ export async function openPostgres(url: string, options: { supervise: boolean })
 }
 
 async function migrate(queue: Queue): Promise<void> {
-  const versionIn = async (reader: Reader) => {
-    const [table] = await reader.query<{ name: string | null }>(`SELECT to_regclass('tack_version') AS name`);
-    const rows = table?.name ? await reader.query<{ version: number }>('SELECT version FROM tack_version') : [];
-    return rows[0]?.version ?? 0;
-  };
-  const found = await versionIn(queue);
+  const versionIn = async (reader: Reader) =>
+    (await reader.query<{ version: number }>('SELECT version FROM tack_version'))[0]?.version ?? 0;
+  const found = await versionIn(queue).catch((error) =>
+    errorCode(error) === UNDEFINED_TABLE ? 0 : Promise.reject(error),
+  );
   if (found > MIGRATIONS.length) {
     throw new TackError('The database in TACK_DATABASE_URL was written by a newer tackroom.', {
       hint: 'Upgrade tackroom.',

@@ -47,8 +47,8 @@ export function inTurn() {
   };
 }
 
-/** The stored format's version is the length of this list, so only ever append. `serial` is a rising primary key. */
-export const migrations = (serial: string) => [
+/** The first stored format. Each back end adds later changes as migrations. `serial` is a rising primary key. */
+export const tables = (serial: string) =>
   `CREATE TABLE tack_tasks (
      id ${serial}, state TEXT NOT NULL, label TEXT NOT NULL, due DOUBLE PRECISION NOT NULL, holder TEXT,
      source TEXT, created DOUBLE PRECISION NOT NULL, data TEXT NOT NULL, job TEXT NOT NULL
@@ -65,5 +65,4 @@ export const migrations = (serial: string) => [
    CREATE TABLE tack_history (id ${serial}, source TEXT NOT NULL, data TEXT NOT NULL);
    CREATE INDEX tack_history_by_source ON tack_history (source, id);
    CREATE TABLE tack_workers (id TEXT PRIMARY KEY, expires DOUBLE PRECISION NOT NULL, data TEXT NOT NULL);
-   CREATE TABLE tack_flags (name TEXT PRIMARY KEY);`,
-];
+   CREATE TABLE tack_flags (name TEXT PRIMARY KEY);`;

@@ -1,14 +1,13 @@
 import { type Database, openDatabase } from '../../base/database.ts';
 import type { Host } from '../../base/host.ts';
-import { inTurn, migrations, type Queue, type Transaction, type Value } from './queue.ts';
+import { inTurn, type Queue, type Transaction, tables, type Value } from './queue.ts';
 
 const LINE = `
   CREATE TABLE line (task INTEGER PRIMARY KEY, label TEXT NOT NULL, priority INTEGER NOT NULL, due REAL NOT NULL);
   CREATE INDEX line_in_order ON line (label, priority DESC, task, due);`;
 
 export function openSqlite(host: Host, file: string): Queue {
-  const steps = migrations('INTEGER PRIMARY KEY AUTOINCREMENT').map((sql, i) => (i === 0 ? sql + LINE : sql));
-  const db = openDatabase(file, steps);
+  const db = openDatabase(file, [tables('INTEGER PRIMARY KEY AUTOINCREMENT') + LINE]);
   // A task that was accepted must outlive a power cut.
   db.exec('PRAGMA synchronous = FULL');
   const statements = new Map<string, ReturnType<Database['prepare']>>();

@@ -63,11 +63,12 @@ async function follow({ host, log, signal }: Attempt, id: string): Promise<Run> 
 }
 
 /** Says which branch holds the work. A worktree that holds nothing more is removed, so that they do not pile up. */
-async function keepWork({ host, queue, task }: Attempt, run: Run): Promise<string | undefined> {
+async function keepWork(attempt: Attempt, run: Run): Promise<string | undefined> {
+  const { host, queue, task } = attempt;
   if (!run.worktree) return undefined;
   const isEmpty = await isSpent(host, run);
   if (!queue.shared && !isEmpty) return run.worktree.branch;
-  if (!isEmpty) await pushWork(host, run.project, task, await commitWork(host, run), run.worktree.base);
+  if (!isEmpty) await pushWork(attempt, run.project, await commitWork(host, run), run.worktree.base);
   await pruneRun(host, run.id).catch(() => {});
   return isEmpty ? undefined : branchOf(task);
 }
@@ -85,7 +86,7 @@ function total(runs: Run[], amountOf: (run: Run) => number | undefined): number 
 
 /** One fresh conversation for a task. A later attempt takes over the worktree, once the earlier agent is gone. */
 export async function runAgent(attempt: Attempt): Promise<Outcome> {
-  const { host, queue, task, job, signal, log, granted } = attempt;
+  const { host, queue, task, job, signal, fence, log, granted } = attempt;
   const [found] = task.attempts > 1 ? listRuns(host, { labels: labelsOf(attempt), limit: 1 }) : [];
   const earlier = found && (await halt(host, found.id, 'Its task is being tried again.'));
   const isLatest = !queue.shared || earlier?.labels?.attempt === String(task.attempts - 1);
@@ -96,18 +97,19 @@ export async function runAgent(attempt: Attempt): Promise<Outcome> {
     task,
     job,
     signal,
+    fence,
     clean,
     host: here,
     scrubbed: { ...here, env: scrubbed(host.env, granted) },
   });
   const plan = await planJob(here, job, {
     task: promptOf(job, quoted, notesFor(attempt, reused !== undefined)),
-    labels: { ...labelsOf(attempt), attempt: String(task.attempts) },
+    labels: { ...labelsOf(attempt), attempt: String(task.attempts), ...fence.runLabels },
     ...(reused ? { workspace: { of: reused.id } } : { from }),
   }).catch((error) => {
     throw error instanceof TackError ? new Refusal(error.message, error) : error;
   });
-  if (signal.aborted) return { kind: 'stopped' };
+  if (!fence.stands() || signal.aborted) return { kind: 'stopped' };
   const run = await follow(attempt, (await submitRun(here, plan, granted)).id);
   // An attempt that lost its worker never reported what it spent.
   const unreported = earlier && earlier.id !== task.run ? [run, earlier] : [run];

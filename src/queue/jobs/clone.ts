@@ -8,6 +8,8 @@ import { dataPath } from '../../base/paths.ts';
 import { gitIn } from '../../runs/git.ts';
 import { inTurn } from '../backends/queue.ts';
 import type { Job, Task } from '../model.ts';
+import type { Attempt } from './perform.ts';
+import { runCommand } from './shell.ts';
 
 type Repository = NonNullable<Job['repository']>;
 
@@ -56,9 +58,17 @@ export function refreshClone(
 }
 
 /** Pushes a commit as the task's branch, unless it is where the attempt began. Says whether it did. */
-export async function pushWork(host: Host, cwd: string, task: Task, commit: string, base: string): Promise<boolean> {
+export async function pushWork({ host, task, signal, fence }: Attempt, cwd: string, commit: string, base: string) {
   if (commit === base) return false;
-  await turn(() => git(host, ['push', '-q', 'origin', `${commit}:refs/heads/${branchOf(task)}`], { ...REMOTE, cwd }));
+  let said = '';
+  const onOutput = (text: string) => {
+    said += text;
+  };
+  // Run like the task's own command, so that a push that is under way ends with the lease too.
+  const push = `git push -q origin ${commit}:refs/heads/${branchOf(task)}`;
+  const there = { ...host, cwd, env: { ...host.env, ...REMOTE.env } };
+  const failure = await turn(() => runCommand(there, push, { timeoutMs: REMOTE.timeoutMs, signal, fence, onOutput }));
+  if (failure) throw new Error(`git push failed in ${cwd}: ${said.trim() || failure}`);
   return true;
 }
 

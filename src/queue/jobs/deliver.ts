@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { errorMessage, TackError } from '../../base/errors.ts';
 import type { Host } from '../../base/host.ts';
 import { localDay } from '../../runs/cost.ts';
+import type { Fence } from '../fence.ts';
 import type { Claim, Delivery, Task } from '../model.ts';
 import { cloneFolder } from './clone.ts';
 import { HttpError, request, requestGitHub } from './http.ts';
@@ -18,7 +19,7 @@ export const memoryTag = (source: string) => source.replace(/\W+/g, '-');
 const bodyOf = ({ state, reason, result }: Task) =>
   [state === 'failed' && `The task failed. ${reason}`, result].filter(Boolean).join('\n\n') || 'It gave no output.';
 
-async function send(host: Host, { task, job }: Claim, target: string, shared: boolean): Promise<string | undefined> {
+async function send(host: Host, { task, job }: Claim, target: string, shared: boolean, { signal }: Fence) {
   const [kind, rest] = splitTarget(target);
   const day = localDay(task.endedAt ?? host.now());
   const heading = `${task.source ?? task.title}, ${day}`;
@@ -43,27 +44,32 @@ async function send(host: Host, { task, job }: Claim, target: string, shared: bo
     if (task.state !== 'succeeded') throw new TackError('A task that failed posts no comment.');
     if (!job.event?.number) throw new TackError('The event was about no pull request or issue.');
     const json = { body: bodyOf(task).slice(0, MAX_COMMENT_CHARACTERS) };
-    await requestGitHub(host, job, 'issues/{number}/comments', { json });
+    await requestGitHub(host, job, 'issues/{number}/comments', { json, signal });
     return `a comment on #${job.event.number}`;
   }
   const { id, title, source, state, reason, result, branch, costUsd, attempts } = task;
   // Chat services show `text`, and read these three characters in it as markup.
   const text = `${heading}\n${bodyOf(task)}`.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
   const json = { version: 1, task: id, title, source, state, reason, result, branch, costUsd, text };
-  await request(rest, { json, headers: { 'idempotency-key': `tack-${task.createdAt}-${id}-${attempts}` } });
+  await request(rest, { json, signal, headers: { 'idempotency-key': `tack-${task.createdAt}-${id}-${attempts}` } });
   return undefined;
 }
 
-/** Never throws: a delivery that fails is an outcome of its own, and leaves the task's as it is. */
-export async function deliverTo(host: Host, claim: Claim, target: string, shared: boolean): Promise<Delivery> {
+/**
+ * Never throws: a delivery that fails is an outcome of its own, and leaves the task's as it is. `undefined` once the
+ * fence is down, since another worker may be delivering it.
+ */
+export async function deliverTo(host: Host, claim: Claim, target: string, shared: boolean, fence: Fence) {
   const to = describeTarget(target);
-  for (let tries = 0; ; tries++) {
+  for (let tries = 0; fence.stands(); tries++) {
     try {
-      return { to, state: 'delivered', detail: await send(host, claim, target, shared) };
+      return { to, state: 'delivered', detail: await send(host, claim, target, shared, fence) } satisfies Delivery;
     } catch (error) {
+      if (!fence.stands()) break;
       const pauseMs = error instanceof HttpError && !error.isFinal ? PAUSES_MS[tries] : undefined;
-      if (pauseMs === undefined) return { to, state: 'failed', detail: errorMessage(error) };
+      if (pauseMs === undefined) return { to, state: 'failed', detail: errorMessage(error) } satisfies Delivery;
       await sleep(pauseMs);
     }
   }
+  return undefined;
 }

@@ -3,6 +3,7 @@ import { decode } from '../../base/files.ts';
 import type { Host } from '../../base/host.ts';
 import { listMemory } from '../../memory/search.ts';
 import { withStore } from '../../memory/store.ts';
+import type { Fence } from '../fence.ts';
 import type { Claim } from '../model.ts';
 import { memoryTag } from './deliver.ts';
 import { request, requestGitHub } from './http.ts';
@@ -19,10 +20,11 @@ export interface Gathering extends Claim {
   /** The same with the job's. */
   scrubbed: Host;
   signal: AbortSignal;
+  fence: Fence;
   clean(text: string): string;
 }
 
-async function fetchInput({ host, scrubbed, job, signal }: Gathering, input: string): Promise<string> {
+async function fetchInput({ host, scrubbed, job, signal, fence }: Gathering, input: string): Promise<string> {
   const [kind, rest] = splitTarget(input);
   if (kind === 'url') return request(rest, { signal });
   if (kind === 'github') return requestGitHub(host, job, rest, { signal });
@@ -31,7 +33,7 @@ async function fetchInput({ host, scrubbed, job, signal }: Gathering, input: str
   const onOutput = (text: string) => {
     output = (output + text).slice(-MAX_OUTPUT);
   };
-  const failure = await runCommand(scrubbed, rest, { timeoutMs: job.timeoutMs, signal, onOutput });
+  const failure = await runCommand(scrubbed, rest, { timeoutMs: job.timeoutMs, signal, fence, onOutput });
   return `${output}\n[${failure ?? 'It exited with 0.'}]`;
 }
 

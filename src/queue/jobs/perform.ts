@@ -4,6 +4,7 @@ import path from 'node:path';
 import { errorMessage, TackError } from '../../base/errors.ts';
 import type { Host } from '../../base/host.ts';
 import type { Queue } from '../backends/queue.ts';
+import type { Fence } from '../fence.ts';
 import type { Claim, Outcome, Task } from '../model.ts';
 import { tasksById } from '../store.ts';
 import { branchOf, pushWork, refreshClone, temporaryWorktree } from './clone.ts';
@@ -17,6 +18,7 @@ export interface Attempt extends Claim {
   host: Host;
   queue: Queue;
   signal: AbortSignal;
+  fence: Fence;
   log: AttemptLog;
   /** The job's variables, besides the basic ones. */
   granted: Record<string, string>;
@@ -24,8 +26,8 @@ export interface Attempt extends Claim {
   parent?: Task;
 }
 
-async function shellIn({ host, job, signal, log, granted }: Attempt, cwd: string): Promise<Outcome> {
-  const options = { timeoutMs: job.timeoutMs, signal, onOutput: (text: string) => log.write(text) };
+async function shellIn({ host, job, signal, fence, log, granted }: Attempt, cwd: string): Promise<Outcome> {
+  const options = { timeoutMs: job.timeoutMs, signal, fence, onOutput: (text: string) => log.write(text) };
   const reason = await runCommand({ ...host, cwd, env: scrubbed(host.env, granted) }, job.text, options);
   return { kind: reason ? 'failed' : 'succeeded', reason, result: log.tail || undefined };
 }
@@ -40,7 +42,7 @@ async function shellOnWorker(attempt: Attempt): Promise<Outcome> {
   const worktree = await temporaryWorktree(host, job.repository, task, base);
   const outcome = await shellIn(attempt, worktree.folder);
   // A push that fails leaves the worktree, with the work in it.
-  const isPushed = !signal.aborted && (await pushWork(host, worktree.folder, task, await worktree.commit(), base));
+  const isPushed = !signal.aborted && (await pushWork(attempt, worktree.folder, await worktree.commit(), base));
   await worktree.remove();
   return { ...outcome, branch: isPushed ? branchOf(task) : undefined };
 }
@@ -54,7 +56,13 @@ async function carryOut(attempt: Attempt): Promise<Outcome> {
 }
 
 /** One attempt at a task, on this machine. */
-export async function perform(host: Host, queue: Queue, claim: Claim, signal: AbortSignal): Promise<Outcome> {
+export async function perform(
+  host: Host,
+  queue: Queue,
+  claim: Claim,
+  signal: AbortSignal,
+  fence: Fence,
+): Promise<Outcome> {
   const { task, job } = claim;
   const values = job.env.flatMap((name) => host.env[name] ?? []);
   const log = new AttemptLog(queue, task.id, values);
@@ -63,7 +71,7 @@ export async function perform(host: Host, queue: Queue, claim: Claim, signal: Ab
     const withWork = (await tasksById(queue, task.after)).filter(({ branch }) => branch);
     const parent = withWork.length === 1 ? withWork[0] : undefined;
     const granted = grantedVariables(host, claim, queue.shared);
-    return await carryOut({ ...claim, host, queue, signal, log, granted, parent });
+    return await carryOut({ ...claim, host, queue, signal, fence, log, granted, parent });
   } catch (error) {
     const reason = [errorMessage(error), error instanceof TackError && error.hint].filter(Boolean).join(' ');
     return { kind: error instanceof Refusal ? 'refused' : 'failed', reason: log.clean(reason) };

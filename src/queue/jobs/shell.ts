@@ -1,32 +1,34 @@
 import { spawn } from 'node:child_process';
 import type { Host } from '../../base/host.ts';
 import { signalProcess } from '../../base/process.ts';
+import type { Fence } from '../fence.ts';
 
 const DRAIN_MS = 1000;
 /**
- * The background shell waits on a pipe from us, which closes however we die, and then ends the whole group. So no
- * command outlives its worker to run beside its own next attempt.
+ * The background shell waits on a pipe, which closes when the fence falls or however we die, and then ends the whole
+ * group. So no command outlives its worker's lease to run beside its own next attempt.
  */
-const TETHER = '(read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec /bin/sh -c "$0" 3<&- 2>&1';
+const TETHER = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&- 2>&1';
 
 export interface ShellOptions {
   timeoutMs: number;
   signal: AbortSignal;
+  fence: Fence;
   onOutput(text: string): void;
 }
 
 /** Runs a command with exactly the host's environment. Resolves to why it failed, once all that it started is gone. */
 export function runCommand(host: Host, command: string, options: ShellOptions): Promise<string | undefined> {
-  const { signal, timeoutMs, onOutput } = options;
-  if (signal.aborted) return Promise.resolve('It was stopped.');
+  const { signal, fence, timeoutMs, onOutput } = options;
+  if (!fence.stands() || signal.aborted) return Promise.resolve('It was stopped.');
   const isWindows = host.platform === 'win32';
   const place = { cwd: host.cwd, env: host.env };
   const child = isWindows
     ? spawn(command, { ...place, shell: true, windowsHide: true, stdio: ['ignore', 'pipe', 'pipe'] })
-    : spawn('/bin/sh', ['-c', TETHER, command], {
+    : spawn('/bin/sh', ['-c', TETHER, 'tack', '/bin/sh', '-c', command], {
         ...place,
         detached: true,
-        stdio: ['ignore', 'pipe', 'ignore', 'pipe'],
+        stdio: [fence.tether, 'pipe', 'ignore'],
       });
   for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', onOutput);
 
