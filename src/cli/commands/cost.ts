@@ -42,7 +42,7 @@ export default tackCommand('cost', {
       const notes = [
         total.unpriced > 0 &&
           `${count(total.unpriced, 'session')} reported no cost. For runs that report tokens, set [runs.prices] in tack.toml.`,
-        total.estimated && '~ includes figures from your own price list.',
+        total.estimated && '~ includes estimates, from your own price list or from ECC.',
       ];
       const body = [
         [...by, 'sessions', 'input', 'cached', 'output', 'cost'].map(dim),

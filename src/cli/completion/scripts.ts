@@ -60,7 +60,7 @@ const powershell = `Register-ArgumentCompleter -Native -CommandName tack -Script
   $line = $line.Replace('"', "'") -replace '[&|<>^%]', '_'
   tack completion powershell "--line=$line" 2>$null | Where-Object { $_ -notlike ':*' } | ForEach-Object {
     $value, $about = $_ -split "\`t"
-    if ($value -notlike '-*') { $value = $value -replace '^.*,' }
+    $value = $value -replace '^.*,'
     [System.Management.Automation.CompletionResult]::new($value, $value, 'ParameterValue', "$about ")
   }
 }`;
