@@ -29,10 +29,10 @@ async function startDelay(box) {
 }
 
 /** Each task is a real shell that runs `true`. The time is from the first start to the last end. */
-async function tasksPerSecond(box, queue) {
+async function tasksPerSecond(box, queue, ...flags: string[]) {
   box.json(['daemon', 'pause']);
-  box.write({ 'list.md': Array.from({ length: TASKS }, (_, i) => `- [ ] \`$ true ${i}\`\n`).join('') });
-  succeeded(box.tack(['task', 'import', 'list.md']));
+  box.write({ 'list.md': Array.from({ length: TASKS }, (_, i) => `- [ ] \`$ true ${i} ${flags}\`\n`).join('') });
+  succeeded(box.tack(['task', 'import', 'list.md', ...flags]));
   box.json(['daemon', 'resume']);
   while (Object.keys(await countTasks(queue)).some((state) => state === 'queued' || state === 'running'))
     await sleep(500);
@@ -73,9 +73,9 @@ async function listing(box, queue) {
 async function measure(title: string, box, queue) {
   const delays = await startDelay(box);
   if (!queue.shared) delays['restart to resumed task'] = await resumeDelay(box);
-  const rate = await tasksPerSecond(box, queue);
+  const [rate, sandboxed] = [await tasksPerSecond(box, queue), await tasksPerSecond(box, queue, '--sandbox')];
   report(`Queue on ${title}`, { ...delays, ...(await listing(box, queue)) });
-  console.log(`\n${rate.toFixed(0)} no-op tasks a second, with 16 slots.`);
+  console.log(`\n${rate.toFixed(0)} no-op tasks a second, with 16 slots; ${sandboxed.toFixed(0)} in the sandbox.`);
 }
 
 export default async function () {

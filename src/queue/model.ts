@@ -22,6 +22,8 @@ export interface Job {
   /** The prompt, or with `shell` the command line. */
   text: string;
   shell?: boolean;
+  /** Holds the command to `allow`, and its writes to the workspace and these folders. Without it, it has all rights. */
+  sandbox?: { write: string[] };
   /** The folder on the machine where the job was made. */
   workspace: string;
   /** What a worker clones, the folder within it, and what the user has accepted of its `tack.toml`. */

@@ -36,7 +36,7 @@ test("the project's own things are offered, from any folder", async () => {
   const box = runBox();
   const run = start(box, [{ say: 'Done.' }], '--wait');
   const memory = box.json(['memory', 'save', '--title', 'Queue', '--body', 'We use pg-boss.']);
-  box.tack(['cron', 'add', '@daily', '--shell', 'true', '--name', 'nightly', '--yes']);
+  box.tack(['cron', 'add', '@daily', '--shell', 'true', '--no-sandbox', '--name', 'nightly', '--yes']);
   box.tack(['new', 'skill', 'release-checklist']);
   const values = (line: string) =>
     box.json(['completion', 'bash', '--line', line], { cwd: '~/' }).candidates.map(({ value }) => value);

@@ -12,7 +12,7 @@ export async function addLockingTasks(box) {
   });
   box.write({ '~/marks/done': '', '~/marks/twice': '', 'list.md': lines.join('\n') });
   expect((await json(box, ['task', 'import', 'list.md'])).tasks).toHaveLength(TASKS);
-  await json(box, ['cron', 'add', '* * * * * *', '--shell', 'true', '--overlap', '--name', 'tick']);
+  await json(box, ['cron', 'add', '* * * * * *', '--shell', 'true', '--no-sandbox', '--overlap', '--name', 'tick']);
   return () => box.read('~/marks/done').split('\n').filter(Boolean);
 }
 

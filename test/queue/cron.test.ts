@@ -85,7 +85,16 @@ test.each([
 
 test('a schedule is previewed, says that no daemon is up, and then fires', async () => {
   const box = sandbox();
-  const added = box.tack(['cron', 'add', '0 8 * * MON-FRI', '--shell', 'echo hi', '--timezone', 'asia/shanghai']);
+  const added = box.tack([
+    'cron',
+    'add',
+    '0 8 * * MON-FRI',
+    '--shell',
+    'echo hi',
+    '--no-sandbox',
+    '--timezone',
+    'asia/shanghai',
+  ]);
   expect(added.stdout.match(/\w{3} \d{4}-\d\d-\d\d 08:00/g)).toHaveLength(5);
   expect(added.stdout).toContain('it runs once, when the daemon is back');
   expect(added.stderr).toContain('No daemon is up');
@@ -94,7 +103,7 @@ test('a schedule is previewed, says that no daemon is up, and then fires', async
     result: 'hi',
     source: 'cron:echo-hi',
   });
-  expect(box.json(['cron', 'add', 'in 1s', '--shell', 'echo hi']).name).toBe('echo-hi-2');
+  expect(box.json(['cron', 'add', 'in 1s', '--shell', 'echo hi', '--no-sandbox']).name).toBe('echo-hi-2');
   await until(() => box.json(['cron', 'history', 'echo-hi-2']).history[0]?.state === 'succeeded');
   expect(box.json(['cron', 'list']).schedules).toMatchObject([{ state: 'paused' }, { state: 'done' }]);
   expect(box.json(['cron', 'resume', 'echo-hi']).state).toBe('active');
@@ -116,7 +125,9 @@ test.each([
 
 test("an agent's schedule stays pending, whatever the agent tries, until a person approves it", async () => {
   const box = sandbox();
-  expect(box.json(['cron', 'add', '@daily', '--shell', 'true', '--name', 'a', '--yes'], AGENT).state).toBe('pending');
+  expect(
+    box.json(['cron', 'add', '@daily', '--shell', 'true', '--no-sandbox', '--name', 'a', '--yes'], AGENT).state,
+  ).toBe('pending');
   for (const verb of ['approve', 'pause', 'resume', 'run']) {
     for (const who of [AGENT, {}]) expect(box.tack(['cron', verb, 'a', '--yes'], who).code).toBe(1);
   }

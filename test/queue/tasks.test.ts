@@ -90,7 +90,9 @@ test('what cannot be enforced is refused with the reason', () => {
   const box = runBox();
   box.write({ [`${box.bin}/gemini`]: '', [`${box.bin}/codex`]: '' });
   const refusals = [
-    [['--shell', 'true', '--allow', 'network'], 'cannot be enforced'],
+    [['--shell', 'true', '--allow', 'network'], 'cannot tell reading the network from posting'],
+    [['--shell', 'true', '--allow', 'network,post', '--no-sandbox'], 'cannot be enforced'],
+    [['--shell', 'true', '--allow', 'jobs', '--sandbox'], 'could leave its sandbox'],
     [['Look', '--harness', 'gemini'], 'no way to close the network'],
     [['Look', '--harness', 'codex', '--max-cost', '1'], 'reports no cost'],
     [['Look', '--allow', 'browser'], 'network,browser'],

@@ -2,7 +2,7 @@ import { MAX_PER_DAY, MISSED_POLICIES } from '../../queue/triggers/model.ts';
 import { list, tackCommand, terminalOf } from '../command.ts';
 import { slug, withJobOptions } from '../queue/options.ts';
 import { addTriggerCommands } from '../queue/trigger-commands.ts';
-import { oneOf, whole } from '../values.ts';
+import { oneOf, repeated, whole } from '../values.ts';
 
 const actions = () => import('../queue/cron-actions.ts');
 
@@ -14,7 +14,9 @@ const add = withJobOptions(
   })
     .argument('[when]', 'a cron expression, one time such as "2031-03-01 09:30", or "in 2h"')
     .argument('[prompt]', 'what the agent is to do')
-    .option('--shell <command>', 'run this command, with no model')
+    .option('--shell <command>', 'run this command, with no model, in a sandbox')
+    .option('--no-sandbox', 'give the command all your rights')
+    .option('--write <folder>', 'let the sandboxed command write here too; repeat for more', repeated)
     .option('--recipe <name>', 'start from a recipe')
     .option('--name <name>', "what to call it (default: the prompt's first words)", slug)
     .option('--timezone <zone>', "such as Europe/Berlin (default: this machine's)")

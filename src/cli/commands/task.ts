@@ -1,7 +1,7 @@
 import { STATES } from '../../queue/model.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import { taskId, withJobOptions } from '../queue/options.ts';
-import { duration, limit, listOf, someOf } from '../values.ts';
+import { duration, limit, listOf, repeated, someOf } from '../values.ts';
 
 const actions = () => import('../queue/task-actions.ts');
 const checklist = () => import('../queue/checklist-actions.ts');
@@ -13,6 +13,9 @@ const add = withJobOptions(
   changing('add', 'Queue a prompt for an agent, or a command', 'tack task add "Update the changelog" --after 12')
     .argument('[prompt]', 'what the agent is to do')
     .option('--shell <command>', 'run this command, with no model')
+    .option('--sandbox', 'keep the command off the network and in its workspace (implied by --allow and --write)')
+    .option('--no-sandbox', 'give the command all your rights (the default)')
+    .option('--write <folder>', 'let the sandboxed command write here too; repeat for more', repeated)
     .option('--recipe <name>', 'start from a recipe; `tack cron recipes` lists them')
     .option('--after <ids>', 'tasks that must succeed first', ids)
     .option('--key <key>', 'add nothing if a task already has this key')
@@ -51,10 +54,9 @@ const approve = changing('approve', 'Let tasks that an agent proposed run', 'tac
   .action(async (numbers, _flags, command) => (await actions()).approve(terminalOf(command), numbers));
 
 const importList = withJobOptions(
-  changing('import', 'Queue the unticked items of a Markdown checklist', 'tack task import TODO.md --dry-run').argument(
-    '<file>',
-    'the checklist, or - for standard input',
-  ),
+  changing('import', 'Queue the unticked items of a Markdown checklist', 'tack task import TODO.md --dry-run')
+    .argument('<file>', 'the checklist, or - for standard input')
+    .option('--sandbox', 'keep its commands off the network and in their workspace'),
 ).action(async (file, flags, command) => (await checklist()).importChecklist(terminalOf(command), file, flags));
 
 const exportList = changing('export', 'Write the tasks as a Markdown checklist', 'tack task export tasks.md')

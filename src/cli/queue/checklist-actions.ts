@@ -26,7 +26,13 @@ export async function importChecklist(terminal: Terminal, file: string, flags: J
   let firstPrompt: Job | undefined;
   for (const item of items.filter(({ done }) => !done)) {
     const { text, shell, note } = item;
-    const kind = shell && { shell, ...NO_AGENT, maxCostUsd: undefined, maxTokens: undefined };
+    const kind = shell && {
+      shell,
+      sandbox: flags.sandbox ? { write: [] } : undefined,
+      ...NO_AGENT,
+      maxCostUsd: undefined,
+      maxTokens: undefined,
+    };
     const job = { ...frame, ...kind, text, priority: note?.priority ?? frame.priority };
     requireNoEvent(job);
     try {
@@ -34,10 +40,12 @@ export async function importChecklist(terminal: Terminal, file: string, flags: J
     } catch (error) {
       throw new TackError(`${file}:${item.line}: ${errorMessage(error)}`, error as TackError);
     }
-    // All prompts of a list have the same limits, so one check stands for all.
+    // All prompts of a list have the same limits, as have all its commands, so one check stands for each kind.
     if (!shell) firstPrompt ??= await checkedJob(host, job);
     jobs.set(item, shell ? job : { ...job, harness: firstPrompt?.harness });
   }
+  const command = [...jobs.values()].find(({ shell }) => shell);
+  if (command) await checkedJob(host, command);
   if (terminal.interactive && !terminal.dryRun && jobs.size > 0) {
     terminal.print([...jobs.values()].map(({ shell, text }) => `  ${shell ? '$' : '-'} ${text}`).join('\n'));
     if (!(await terminal.confirm('Queue those that are new?'))) return;

@@ -50,7 +50,8 @@ export async function add(terminal: Terminal, given: string | undefined, prompt:
   const timezone = readTimezone(flags.timezone ?? localTimezone());
   const timing = { when: readWhen(written, host.now()), timezone };
   if (nextTimes(timing, host.now()).length === 0) throw new UsageError(`"${written}" names no time in the future.`);
-  const job = await makeJob(host, prompt, flags, recipe);
+  // It runs unwatched, and on whatever the workspace holds by then.
+  const job = await makeJob(host, prompt, { sandbox: true, ...flags }, recipe);
   // A command costs nothing, so it has no cap unless it is given one.
   let { maxPerDay = job.shell ? 0 : MAX_PER_DAY } = flags;
   if (flags.eachPull || recipe?.events.length) {

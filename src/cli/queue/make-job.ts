@@ -57,6 +57,14 @@ export async function jobFrame(host: Host, flags: JobFlags, recipe?: Recipe): Pr
   };
 }
 
+/** A command that declares what it needs is held to that. */
+function sandboxOf(host: Host, { sandbox, write = [], allow = [] }: JobFlags): Job['sandbox'] {
+  if (sandbox === false && write.length > 0) throw new UsageError('Give --write or --no-sandbox, not both.');
+  const isDeclared = write.length > 0 || allow.some((capability) => capability !== 'jobs');
+  if (!(sandbox ?? isDeclared)) return undefined;
+  return { write: write.map((folder) => folder.replace(/^~(?=\/|$)/, () => host.home)) };
+}
+
 export function checkText(job: Job): void {
   if (job.text.trim() === '') throw new UsageError('The job has nothing to do.', { hint: 'Give it a prompt.' });
   if (job.text.length > MAX_TEXT) {
@@ -74,6 +82,8 @@ export async function checkedJob(host: Host, job: Job): Promise<Job> {
   checkText(job);
   if (job.shell) {
     checkEnforceable(job);
+    // A worker checks its own machine.
+    if (job.sandbox && !databaseUrl(host)) await (await import('../../queue/jobs/sandbox.ts')).trySandbox(host, job);
     return job;
   }
   if (!databaseUrl(host)) {
@@ -106,7 +116,13 @@ export async function makeJob(host: Host, prompt: string | undefined, flags: Job
   }
   const text = flags.shell ?? [recipe?.prompt.trim(), prompt].filter(Boolean).join('\n\n');
   const shell = flags.shell !== undefined || undefined;
-  return checkedJob(host, { ...(await jobFrame(host, flags, recipe)), text: text.trim(), shell });
+  if (!shell && (flags.sandbox === false || flags.write)) {
+    throw new UsageError(`${flags.write ? '--write' : '--no-sandbox'} goes with --shell.`, {
+      hint: 'An agent writes only in its worktree. Use --deliver file:<path> for its result.',
+    });
+  }
+  const sandbox = shell && sandboxOf(host, flags);
+  return checkedJob(host, { ...(await jobFrame(host, flags, recipe)), text: text.trim(), shell, sandbox });
 }
 
 /** Only an event says which pull request or issue is meant. */

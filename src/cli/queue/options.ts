@@ -27,6 +27,8 @@ function repositoryName(value: string): string {
 
 export interface JobFlags {
   shell?: string;
+  sandbox?: boolean;
+  write?: string[];
   recipe?: string;
   harness?: string;
   model?: string;

@@ -50,10 +50,11 @@ export function jobFacts(host: Host, job: Job): Fact[] {
     ['Agent', !shell && [job.harness ?? "the worker's default", job.model].filter(Boolean).join(', ')],
     [
       'May use',
-      shell
+      shell && !job.sandbox
         ? `all your rights, with no sandbox${may && '; it may add tasks'}`
         : may || 'no network, and no writes outside its workspace',
     ],
+    ['Also writes', job.sandbox?.write.join('\n')],
     ['Commands', job.commands.join('\n')],
     ['Variables', job.env.join(', ')],
     ['Inputs', job.inputs.join('\n')],

@@ -1,9 +1,9 @@
 import type pg from 'pg';
 import { type Db, PgBoss } from 'pg-boss';
+import { DAY_MS } from '../../base/time.ts';
 import type { Offer } from './queue.ts';
 
 const TEN_YEARS_IN_SECONDS = 315_360_000;
-const DAY_MS = 86_400_000;
 
 const through = (client: pg.Pool | pg.PoolClient): { db: Db } => ({
   db: { executeSql: (text, values) => client.query(text, values) },

@@ -1,6 +1,6 @@
 import { TackError } from '../../base/errors.ts';
 import type { Access, Driver } from '../../harness/driver.ts';
-import type { Job } from '../model.ts';
+import type { Capability, Job } from '../model.ts';
 
 const MEMORY_WRITES = ['tack/memory_save', 'tack/memory_update'];
 /** Playwright's tools that only look. The others click, type or run scripts, and so can post. */
@@ -11,7 +11,7 @@ const BROWSER_READS = ['navigate', 'navigate_back', 'snapshot', 'take_screenshot
 /** A job that cannot be held to what it declares. No retry would change that. */
 export class Refusal extends TackError {}
 
-const refuse = (reason: string, hint: string) => new Refusal(`The job is refused: ${reason}.`, { hint });
+export const refuse = (reason: string, hint: string) => new Refusal(`The job is refused: ${reason}.`, { hint });
 
 /** What the harness is told to permit. Everything else is denied, since nobody is there to ask. */
 export function accessOf({ allow, commands }: Job): Access {
@@ -27,7 +27,7 @@ export function accessOf({ allow, commands }: Job): Access {
 
 /** Throws unless every limit of the job can be enforced. Without a driver, only what holds for all is checked. */
 export function checkEnforceable(job: Job, driver?: Driver): void {
-  const has = (capability: Job['allow'][number]) => job.allow.includes(capability);
+  const has = (capability: Capability) => job.allow.includes(capability);
   if (job.shell) {
     checkShell(job);
     return;
@@ -54,9 +54,16 @@ export function checkEnforceable(job: Job, driver?: Driver): void {
   }
 }
 
+/** Why a command's sandbox cannot grant just this. */
+const NOT_FOR_COMMANDS: Partial<Record<Capability, [reason: string, hint: string]>> = {
+  memory: ["a command's sandbox cannot open the memory alone", 'Use --deliver memory, or --no-sandbox.'],
+  browser: ['only an agent can be given a browser', 'A command that starts its own needs --allow network,post.'],
+  desktop: ["a command's sandbox cannot open the desktop alone", 'Use --no-sandbox.'],
+  jobs: ['a command that can write to the queue could leave its sandbox', 'Use --allow jobs --no-sandbox.'],
+};
+
 function checkShell(job: Job): void {
   const agentOnly = {
-    '--allow': job.allow.some((capability) => capability !== 'jobs'),
     '--command': job.commands.length > 0,
     '--input': job.inputs.length > 0,
     '--harness': job.harness,
@@ -65,11 +72,19 @@ function checkShell(job: Job): void {
     '--max-tokens': job.maxTokens,
   };
   const [flag] = Object.entries(agentOnly).find(([, given]) => given) ?? [];
-  if (!flag) return;
-  throw refuse(
-    `a shell command runs with all your rights and no harness, so ${flag} cannot be enforced on it`,
-    `Leave ${flag} out, or give the work to an agent.`,
-  );
+  if (flag) {
+    const hint = `Leave ${flag} out, or give the work to an agent.`;
+    throw refuse(`a shell command has no harness, so ${flag} cannot be enforced on it`, hint);
+  }
+  if (!job.sandbox) {
+    if (job.allow.every((capability) => capability === 'jobs')) return;
+    throw refuse('without a sandbox, --allow cannot be enforced', 'Leave out --allow or --no-sandbox.');
+  }
+  const obstacle = job.allow.map((capability) => NOT_FOR_COMMANDS[capability]).find(Boolean);
+  if (obstacle) throw refuse(...obstacle);
+  if (job.allow.includes('network') !== job.allow.includes('post')) {
+    throw refuse('a sandbox cannot tell reading the network from posting to it', 'Use --allow network,post.');
+  }
 }
 
 /** What a job adds gets no variable that the job lacks, and cannot add jobs in turn. */

@@ -1,4 +1,4 @@
-import { redact } from '../../safety/secrets.ts';
+import { redactOutput } from '../../safety/stored-text.ts';
 import type { Reader } from '../backends/queue.ts';
 import { addLog } from '../store.ts';
 
@@ -26,7 +26,7 @@ export class AttemptLog {
   }
 
   clean(text: string): string {
-    return redact(this.secrets.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text));
+    return redactOutput(this.secrets.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text));
   }
 
   write(text: string): void {

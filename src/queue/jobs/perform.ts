@@ -11,6 +11,7 @@ import { branchOf, pushWork, refreshClone, temporaryWorktree } from './clone.ts'
 import { Refusal } from './consent.ts';
 import { grantedVariables, scrubbed } from './environment.ts';
 import { AttemptLog } from './log.ts';
+import { sandboxAdvice, sandboxFor } from './sandbox.ts';
 import { runCommand } from './shell.ts';
 
 /** All that one attempt works with. */
@@ -27,9 +28,12 @@ export interface Attempt extends Claim {
 }
 
 async function shellIn({ host, job, signal, fence, log, granted }: Attempt, cwd: string): Promise<Outcome> {
+  const there = { ...host, cwd, env: scrubbed(host.env, granted) };
   const options = { timeoutMs: job.timeoutMs, signal, fence, onOutput: (text: string) => log.write(text) };
-  const reason = await runCommand({ ...host, cwd, env: scrubbed(host.env, granted) }, job.text, options);
-  return { kind: reason ? 'failed' : 'succeeded', reason, result: log.tail || undefined };
+  const failure = await runCommand(there, job.text, { ...options, sandbox: sandboxFor(there, job) });
+  const result = log.tail || undefined;
+  if (!failure) return { kind: 'succeeded', result };
+  return { kind: 'failed', reason: [failure, sandboxAdvice(job, result)].filter(Boolean).join(' '), result };
 }
 
 async function shellOnWorker(attempt: Attempt): Promise<Outcome> {
@@ -40,7 +44,10 @@ async function shellOnWorker(attempt: Attempt): Promise<Outcome> {
   }
   const base = await refreshClone(host, job.repository, [branchOf(task), attempt.parent?.branch], signal);
   const worktree = await temporaryWorktree(host, job.repository, task, base);
-  const outcome = await shellIn(attempt, worktree.folder);
+  const outcome = await shellIn(attempt, worktree.folder).catch(async (error) => {
+    await worktree.remove();
+    throw error;
+  });
   // A push that fails leaves the worktree, with the work in it.
   const isPushed = !signal.aborted && (await pushWork(attempt, worktree.folder, await worktree.commit(), base));
   await worktree.remove();

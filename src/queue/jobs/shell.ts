@@ -14,18 +14,20 @@ export interface ShellOptions {
   timeoutMs: number;
   signal: AbortSignal;
   fence: Fence;
+  /** The words that put it in a sandbox. */
+  sandbox?: string[];
   onOutput(text: string): void;
 }
 
 /** Runs a command with exactly the host's environment. Resolves to why it failed, once all that it started is gone. */
 export function runCommand(host: Host, command: string, options: ShellOptions): Promise<string | undefined> {
-  const { signal, fence, timeoutMs, onOutput } = options;
+  const { signal, fence, timeoutMs, sandbox = [], onOutput } = options;
   if (!fence.stands() || signal.aborted) return Promise.resolve('It was stopped.');
   const isWindows = host.platform === 'win32';
   const place = { cwd: host.cwd, env: host.env };
   const child = isWindows
     ? spawn(command, { ...place, shell: true, windowsHide: true, stdio: ['ignore', 'pipe', 'pipe'] })
-    : spawn('/bin/sh', ['-c', TETHER, 'tack', '/bin/sh', '-c', command], {
+    : spawn('/bin/sh', ['-c', TETHER, 'tack', ...sandbox, '/bin/sh', '-c', command], {
         ...place,
         detached: true,
         stdio: [fence.tether, 'pipe', 'ignore'],

@@ -1,3 +1,4 @@
+import { redactValues } from '../../safety/stored-text.ts';
 import { fieldOf, fieldsFor } from '../jobs/prompt.ts';
 import type { Audience, Job } from '../model.ts';
 
@@ -37,5 +38,5 @@ export function outsideAudience({ authors, forks }: Audience, payload: unknown):
 export function jobForEvent(job: Job, payload: unknown): Job {
   const numbers = ['pull_request.number', 'issue.number', 'workflow_run.pull_requests.0.number'];
   const number = numbers.map((field) => fieldOf(payload, field)).find(Number.isSafeInteger) as number | undefined;
-  return { ...job, eachPull: undefined, event: { fields: fieldsFor(job.text, payload), number } };
+  return { ...job, eachPull: undefined, event: { fields: redactValues(fieldsFor(job.text, payload)), number } };
 }
