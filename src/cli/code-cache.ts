@@ -9,8 +9,25 @@ const BYTECODE = `bytecode/${process.arch}-${process.versions.v8}`;
 
 export const bytecodeFile = (chunk: string) => chunk.replace(/cli[\\/]([^\\/]+)\.cjs$/, `${BYTECODE}/$1`);
 
+const held = new Map<string, number>();
+
+/** An upgrade replaces the chunks that a long-lived process has yet to load. Files that are open stay readable. */
+export function holdChunks(folder: string): void {
+  // Windows would refuse the upgrade instead.
+  if (process.platform === 'win32') return;
+  try {
+    for (const name of fs.readdirSync(folder)) held.set(`${folder}/${name}`, fs.openSync(`${folder}/${name}`, 'r'));
+  } catch {
+    // With few file handles to spare, the work needs them more.
+    for (const handle of held.values()) fs.closeSync(handle);
+    held.clear();
+  }
+}
+
 function compile(chunk: string, cachedData?: Buffer): vm.Script {
-  const source = `(function (exports, require, module, __filename, __dirname) {${fs.readFileSync(chunk, 'utf8')}\n})`;
+  const code = fs.readFileSync(held.get(chunk) ?? chunk, 'utf8');
+  held.delete(chunk);
+  const source = `(function (exports, require, module, __filename, __dirname) {${code}\n})`;
   return new vm.Script(source, { filename: chunk, cachedData });
 }
 

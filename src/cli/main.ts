@@ -1,5 +1,7 @@
 #!/usr/bin/env node
-import { chunkLoader } from './code-cache.ts';
+import { chunkLoader, holdChunks } from './code-cache.ts';
+
+const LONG_LIVED_MS = 1000;
 
 const load = chunkLoader(__dirname, require, process.env.TACK_RECORD_BYTECODE === '1');
 const args = process.argv.slice(2);
@@ -10,6 +12,7 @@ async function main(): Promise<void> {
   if (isDirect && (await (load('./hook.cjs') as typeof import('../hooks/entry.ts')).runDirectly(args))) return;
   const consult = args[0] === 'consult' ? (load('./consult.cjs') as typeof import('./catalog/consult.ts')) : undefined;
   if (consult?.consultDirectly(args.slice(1))) return;
+  setTimeout(holdChunks, LONG_LIVED_MS, __dirname).unref();
   await (load('./run.cjs') as typeof import('./run.ts')).runCli(args);
 }
 
