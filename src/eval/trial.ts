@@ -6,7 +6,7 @@ import { findDriver } from '../harness/driver.ts';
 import { runSettings } from '../runs/config.ts';
 import { hostOfRun } from '../runs/environment.ts';
 import { gitIn } from '../runs/git.ts';
-import { diffRun, planRun, type Run, type RunOptions, resumeRun, stopRun, waitForRun } from '../runs/index.ts';
+import { planRun, type Run, type RunOptions, resumeRun, stopRun, waitForRun } from '../runs/index.ts';
 import { tokensOf } from '../runs/watch.ts';
 import { type CheckResult, runCheck } from '../verify/run-check.ts';
 import type { Task } from './plan.ts';
@@ -101,7 +101,7 @@ export async function judge(host: Host, evaluation: Evaluation, slot: Slot, star
       ms += (run.endedAt ?? host.now()) - (resumedAt ?? run.startedAt ?? run.createdAt);
       if (run.state !== 'succeeded')
         return ending(isAgentsFault(run) ? 'failed' : 'error', { reason: run.reason ?? `The run was ${run.state}.` });
-      const untouched = (await diffRun(host, run)).files.length === 0;
+      const untouched = run.work?.files === 0;
       const failure = await failedCheck(host, evaluation, task, run, signal);
       if (signal.aborted) return undefined;
       if (!failure) return ending('passed', { untouched });

@@ -82,6 +82,8 @@ export interface PermissionRequest {
 
 export interface Answer {
   allow: boolean;
+  /** The same command is not asked about again until the run ends. */
+  always?: boolean;
   message?: string;
 }
 
@@ -111,6 +113,8 @@ export interface Pipes {
 export interface Driver {
   name: string;
   program: string;
+  /** Its usual model provider, as OpenTelemetry's `gen_ai.provider.name` spells it. */
+  provider?: string;
   /** What it tells of its spending. */
   reports: { tokens: boolean; cost: boolean };
   /** The variables that hold its credentials and settings, which a scrubbed environment keeps. */

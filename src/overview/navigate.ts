@@ -17,7 +17,7 @@ export const KEYS = [
   ['p', 'this project, or all projects'],
   ['e', 'expand or fold long output'],
   ['b', 'load earlier output'],
-  ['y n', 'allow or deny what waits'],
+  ['y a n', 'allow what waits once or always, or deny it'],
   ['s x r m', 'send to, stop, resume or merge a run'],
   ['?', 'this help'],
 ] as const;

@@ -1,7 +1,17 @@
 import { errorMessage } from '../base/errors.ts';
 import { agentChanges } from '../checkpoints/model.ts';
 import { readLog } from '../hooks/log/log.ts';
-import { type Conversation, diffRun, isLive, type Run, readEvents } from '../runs/index.ts';
+import {
+  type Conversation,
+  currentMerge,
+  diffRun,
+  isLive,
+  mayMerge,
+  type Run,
+  readEvents,
+  standingOf,
+  timeAlive,
+} from '../runs/index.ts';
 import { tokensOf } from '../runs/watch.ts';
 import { conversationEntries, hookTimeline } from './hook-entries.ts';
 import { mergeStatus } from './merge-status.ts';
@@ -81,21 +91,32 @@ function actionsOf(run: Run): Action[] {
       { name: 'stop', target, label: 'Stop', question: `Stop ${name}?` },
     ];
   }
+  const merge = currentMerge(run);
+  const isStuck = !worktree?.removed && (merge?.state === 'conflict' || merge?.state === 'failed-checks');
   return given<Action>(
     { name: 'send', target, label: 'Reply', question: `Continue ${target} with:`, takesText: true },
-    run.state !== 'succeeded' && { name: 'resume', target, label: 'Resume', question: `Resume ${name}?` },
-    worktree?.target && {
-      name: 'merge',
-      target,
-      label: 'Merge',
-      question: `Verify ${target}, and merge it into ${worktree.target}?`,
-    },
+    isStuck
+      ? {
+          name: 'resolve',
+          target,
+          label: 'Resolve',
+          question: `Bring ${merge.into} into ${target}, for its agent to put right?`,
+        }
+      : run.state !== 'succeeded' && { name: 'resume', target, label: 'Resume', question: `Resume ${name}?` },
+    mayMerge(run) &&
+      worktree?.target && {
+        name: 'merge',
+        target,
+        label: 'Merge',
+        question: `Verify ${target}, and merge it into ${worktree.target}?`,
+      },
   );
 }
 
 export async function runDetail(context: Context, run: Run): Promise<Detail> {
   const { host, query } = context;
-  const { id, state, startedAt, endedAt } = run;
+  const { id, state } = run;
+  const [merge, ms] = [currentMerge(run), timeAlive(run, host.now())];
   const pane = paneOf(PANES, query);
   const [request] = state === 'waiting' ? requestsOf(host, id) : [];
   const output = () =>
@@ -114,18 +135,20 @@ export async function runDetail(context: Context, run: Run): Promise<Detail> {
           ? { blocks: usageBlocks(host, run) }
           : output();
   return {
-    ...{ id, title: oneLine(run.title), status: statusOf(state), panes: PANES, pane, ...content },
+    ...{ id, title: oneLine(run.title), status: statusOf(standingOf(run)), panes: PANES, pane, ...content },
     facts: given(
       id,
-      given(run.harness, run.model).join(' '),
-      startedAt && duration((isLive(run) ? host.now() : (endedAt ?? startedAt)) - startedAt),
+      run.harness,
+      run.model,
+      ms !== undefined && duration(ms),
+      !isLive(run) && run.endedAt && `ended ${duration(host.now() - run.endedAt)} ago`,
       ...spendFacts(run),
       run.parent && `child of ${run.parent}`,
       pane === 'Diff' && run.worktree?.branch,
     ),
     alert: alertOf(
       request ? { ...run, reason: `Asks permission for: ${request.call}` } : run,
-      run.merge && mergeStatus(run.merge),
+      merge && mergeStatus(merge),
     ),
     actions: [...(request?.actions ?? []), ...actionsOf(run)],
   };
@@ -157,7 +180,7 @@ export async function conversationDetail(context: Context, conversation: Convers
     title: oneLine(conversation.title) || 'No prompt yet',
     facts: [
       'interactive',
-      given(conversation.harness, conversation.model).join(' '),
+      ...given(conversation.harness, conversation.model),
       `active ${duration(host.now() - conversation.lastAt)} ago`,
       ...spendFacts(conversation),
     ],

@@ -40,11 +40,13 @@ export const spendCells = ({ input, cached, output, costUsd }: Spend) => [
   dollars(costUsd),
 ];
 
+/** Evenly spaced, and ending with the latest. */
 function samplesOf(host: Host, run: string): Sample[] {
-  const query = `SELECT at, data FROM events WHERE run = ? AND data ->> 'kind' = 'usage' ORDER BY id DESC`;
-  const rows = select<{ at: number; data: string }>(host, query, run);
-  const step = Math.ceil(rows.length / POINTS);
-  return rows.flatMap(({ at, data }, i) => (i % step === 0 ? { at, ...JSON.parse(data) } : [])).reverse();
+  const query = `SELECT at, data FROM events WHERE id IN (
+    SELECT id FROM (SELECT id, row_number() OVER (ORDER BY id DESC) - 1 AS place, count(*) OVER () AS samples
+      FROM events INDEXED BY usage_by_run WHERE run = ? AND data ->> 'kind' = 'usage')
+    WHERE place % ((samples + ${POINTS - 1}) / ${POINTS}) = 0) ORDER BY id`;
+  return select<{ at: number; data: string }>(host, query, run).map(({ at, data }) => ({ at, ...JSON.parse(data) }));
 }
 
 export function usageBlocks(host: Host, session: Session): Block[] {

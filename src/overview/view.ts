@@ -88,7 +88,16 @@ export interface FilePatch {
 
 export type Block = Empty | Entry | Chart | Table | FilePatch;
 
-export const ACTION_KEYS = { allow: 'y', deny: 'n', send: 's', stop: 'x', resume: 'r', merge: 'm' } as const;
+export const ACTION_KEYS = {
+  allow: 'y',
+  always: 'a',
+  deny: 'n',
+  send: 's',
+  stop: 'x',
+  resume: 'r',
+  resolve: 'r',
+  merge: 'm',
+} as const;
 
 export interface Action {
   name: keyof typeof ACTION_KEYS;

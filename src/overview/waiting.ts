@@ -30,10 +30,16 @@ export function requestsOf(host: Host, run?: string): Waiting[] {
     return {
       ...{ id: about.target, kind: 'request', at: request.at, call: about.subject, cwd, run: { id, title, harness } },
       reasons: given(request.reason),
-      actions: [
+      actions: given<Action>(
         { ...about, name: 'allow', label: 'Allow', question: `Allow run ${id} this ${request.name} call, once?` },
+        request.tool === 'shell' && {
+          ...about,
+          name: 'always',
+          label: 'Always',
+          question: `Allow run ${id} this very command, until the run ends?`,
+        },
         { ...about, name: 'deny', label: 'Deny', question: `Deny run ${id} this ${request.name} call?` },
-      ],
+      ),
     };
   });
 }

@@ -60,6 +60,7 @@ export const given = <T>(...items: (T | false | 0 | '' | undefined)[]) => items.
 const TONES: Record<string, Tone> = {
   ...{ starting: 'accent', running: 'accent', working: 'accent', succeeded: 'good', failed: 'bad', interrupted: 'bad' },
   ...{ waiting: 'warn', stalled: 'warn', paused: 'warn', pending: 'warn' },
+  ...{ merged: 'good', conflict: 'bad', 'failed-checks': 'bad', blocked: 'warn' },
 };
 
 /** The state of a run, a conversation or a task. */

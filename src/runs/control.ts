@@ -42,7 +42,7 @@ export async function sendMessage(host: Host, id: string, text: string, how: { f
   await settleRuns(host);
   const run = getRun(host, id);
   if (isLive(run)) return void (await callDaemon(host, 'runs.send', { id: run.id, text, ...how }));
-  throw new TackError(`Run ${run.id} is not running: it is ${run.state}.`, {
+  throw new TackError(`Run ${run.id} has ended: ${run.state}.`, {
     hint: `Continue it with \`tack runs resume ${run.id} "<message>"\`.`,
   });
 }

@@ -33,6 +33,11 @@ const MIGRATIONS = [
      input INTEGER, cached INTEGER, output INTEGER, costUsd REAL, estimated INTEGER NOT NULL,
      PRIMARY KEY (run, model, at)
    );`,
+  `CREATE INDEX runs_by_project_state ON runs (project, state);
+   CREATE INDEX runs_with_worktrees ON runs (cwd) WHERE data ->> '$.worktree.path' NOT NULL AND data ->> '$.worktree.removed' ISNULL;
+   CREATE INDEX runs_by_creation ON runs (created);
+   CREATE INDEX spend_by_time ON spend (at);
+   CREATE INDEX usage_by_run ON events (run) WHERE data ->> 'kind' = 'usage';`,
 ];
 
 type Statement = ReturnType<Database['prepare']>;

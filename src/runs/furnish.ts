@@ -10,6 +10,7 @@ import { readLock } from '../install/lock-file.ts';
 import { findSite } from '../install/site.ts';
 import { gitIn } from './git.ts';
 import { isGuarded } from './guarded.ts';
+import { bringBackIgnored } from './ignored.ts';
 import type { Run, RunSpec } from './model.ts';
 import { runsIn, updateRun } from './store.ts';
 import { dirtyFiles, forgetScaffolding, readScaffolding, recordScaffolding } from './work.ts';
@@ -88,6 +89,9 @@ export async function furnish(host: Host, run: Run, spec: RunSpec, runSetupComma
     folder,
     names.filter((name) => !name.startsWith('../') && !kept.includes(name)),
   );
-  for (const { id } of runsIn(host, run.cwd)) updateRun(host, id, { worktree: { ...worktree, removed: undefined } });
+  // Only now, since a start that is cut short any earlier empties the folder.
+  await bringBackIgnored(folder);
+  const restored = { ...worktree, removed: undefined, ignored: undefined };
+  for (const { id } of runsIn(host, run.cwd)) updateRun(host, id, { worktree: restored });
   return worktree.saved === undefined && run.attempts === 1;
 }

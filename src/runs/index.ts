@@ -14,6 +14,16 @@ export { COST_KEYS, type CostKey, type CostRow, costReport } from './cost.ts';
 export { mergeRun } from './merge.ts';
 export * from './model.ts';
 export { pruneRun } from './prune.ts';
+export * from './standing.ts';
 export { planRun, startRun } from './start.ts';
-export { allEvents, countRuns, getRun, listRuns, pendingRequests, readEvents } from './store.ts';
+export {
+  allEvents,
+  countRuns,
+  findRun,
+  getRun,
+  listRuns,
+  pendingRequests,
+  readEvents,
+  runsWithWorktrees,
+} from './store.ts';
 export { commitWork, diffRun, type RunDiff } from './work.ts';

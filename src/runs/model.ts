@@ -63,6 +63,8 @@ export interface Worktree {
   removed?: boolean;
   /** The ref that holds its files as they were when it was removed. */
   saved?: string;
+  /** The folder that holds its git-ignored files since then. */
+  ignored?: string;
 }
 
 export interface Risk {
@@ -99,6 +101,8 @@ export interface Run {
   /** Of the first start. */
   startedAt?: number;
   endedAt?: number;
+  /** The time between its ends and its resumes. */
+  endedMs?: number;
   /** One, and one more for each resume. */
   attempts: number;
   spend: Spend;
@@ -110,6 +114,8 @@ export interface Run {
   port?: number;
   /** The agent and what it has started, while it is live. */
   processes?: ProcessId[];
+  /** What its worktree held when it last ended, and in how many files that differed from its base. */
+  work?: { tree: string; files: number };
   merge?: MergeRecord;
 }
 

@@ -2,11 +2,13 @@ import { unescape as unescapeQuery } from 'node:querystring';
 import { sha256 } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { VERSION } from '../base/version.ts';
+import { drivers } from '../harness/driver.ts';
 import type { Run, RunEvent } from './model.ts';
 import { post } from './notify.ts';
 import { allEvents, getRun } from './store.ts';
 
 const [INTERNAL, ERROR] = [1, 2];
+const OTHER_ERROR = '_OTHER';
 
 const nanos = (ms: number) => `${Math.round(ms)}000000`;
 const spanId = (name: string) => sha256(`span ${name}`).slice(0, 16);
@@ -41,6 +43,7 @@ function spansOf(host: Host, run: Run): object[] {
         'gen_ai.operation.name': 'execute_tool',
         'gen_ai.tool.name': call.name,
         'gen_ai.tool.call.id': call.callId,
+        'error.type': event.failed ? OTHER_ERROR : undefined,
       }),
     });
   }
@@ -50,6 +53,8 @@ function spansOf(host: Host, run: Run): object[] {
     name: `invoke_agent ${run.harness}`,
     attributes: attributes({
       'gen_ai.operation.name': 'invoke_agent',
+      'gen_ai.provider.name': drivers.find(({ name }) => name === run.harness)?.provider ?? run.harness,
+      'error.type': run.state === 'failed' ? OTHER_ERROR : undefined,
       'gen_ai.agent.name': run.harness,
       'gen_ai.request.model': run.model,
       'gen_ai.conversation.id': run.conversation,

@@ -4,6 +4,7 @@ import { TackError } from '../base/errors.ts';
 import { findRepository } from '../base/git.ts';
 import type { Host } from '../base/host.ts';
 import { gitIn, inTurn } from './git.ts';
+import { ignoredFolder, ownIgnoredFiles, setAsideIgnored } from './ignored.ts';
 import { isLive, type Run } from './model.ts';
 import { getRun, runsIn, updateRun } from './store.ts';
 import { commitWork, forgetScaffolding, readWork, worktreeOf } from './work.ts';
@@ -16,13 +17,18 @@ export interface Pruned {
   saved?: string;
   /** Its branch, where that has commits that are not merged. */
   keptBranch?: string;
+  /** The git-ignored files that only it had, and where they are now. */
+  ignored?: { folder: string; files: string[] };
 }
 
 /** Whether all that a run did is in its target branch, or it did nothing. */
 export async function isSpent(host: Host, run: Run): Promise<boolean> {
-  const { tree } = await readWork(host, run);
-  const start = await gitIn(host, run.project).text(['rev-parse', `${worktreeOf(run).base}^{tree}`]);
-  return tree === start || (run.merge?.state === 'merged' && run.merge.work === tree);
+  const { base, target } = worktreeOf(run);
+  const { head, tree, uncommitted } = await readWork(host, run);
+  const git = gitIn(host, run.project);
+  if (run.merge?.state === 'merged' && run.merge.work === tree) return true;
+  if (tree === (await git.text(['rev-parse', `${base}^{tree}`]))) return true;
+  return !uncommitted && Boolean(target) && git.succeeds(['merge-base', '--is-ancestor', head, `refs/heads/${target}`]);
 }
 
 /** Removes a run's worktree, after saving what is in it. The run can still be shown, merged and resumed. */
@@ -47,8 +53,8 @@ export function pruneRun(host: Host, id: string, { dryRun = false } = {}): Promi
       });
     }
     const work = await readWork(host, run);
-    const links = (await git.list(['ls-tree', '-r', '-z', work.tree])).filter((entry) => entry.startsWith('160000'));
-    const nested = links
+    const nested = (await git.list(['ls-tree', '-r', '-z', '--full-tree', work.tree]))
+      .filter((entry) => entry.startsWith('160000'))
       .map((entry) => entry.replace(/^[^\t]*\t/, ''))
       .find((name) => fs.existsSync(path.join(folder, name, '.git')));
     if (nested) {
@@ -61,12 +67,16 @@ export function pruneRun(host: Host, id: string, { dryRun = false } = {}): Promi
       tip === base ||
       (tip && target && (await git.succeeds(['merge-base', '--is-ancestor', tip, `refs/heads/${target}`])));
     const saved = work.uncommitted || work.head !== base ? `refs/tack/runs/${path.basename(folder)}` : undefined;
-    const pruned = { id: run.id, path: folder, saved, keptBranch: tip && !isMerged ? branch : undefined };
+    const checkout = findRepository(run.project)?.root ?? run.project;
+    const files = fs.existsSync(folder) ? await ownIgnoredFiles(host, folder, checkout) : [];
+    const ignored = files.length > 0 ? { folder: ignoredFolder(folder), files } : undefined;
+    const pruned = { id: run.id, path: folder, saved, keptBranch: tip && !isMerged ? branch : undefined, ignored };
     if (dryRun) return pruned;
     if (saved) await git.raw(['update-ref', '--create-reflog', saved, await commitWork(host, run, work)]);
     refuseIfInUse();
+    await setAsideIgnored(folder, files);
     for (const sharer of runsIn(host, run.cwd))
-      updateRun(host, sharer.id, { worktree: { ...worktree, removed: true, saved } });
+      updateRun(host, sharer.id, { worktree: { ...worktree, removed: true, saved, ignored: ignored?.folder } });
     forgetScaffolding(host, folder);
     await removeWorktree(host, run.project, folder);
     // Git keeps a branch that someone has checked out.

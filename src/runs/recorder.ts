@@ -78,7 +78,8 @@ export class Recorder {
         const call = this.#calls.get(event.id);
         this.#calls.delete(event.id);
         if (call) this.risk.finished(call, event.failed, event.text);
-        this.add({ kind: 'result', callId: event.id, failed: event.failed, text: keepable(event.text, MAX_RESULT) });
+        const text = keepable(event.text, MAX_RESULT).replaceAll(this.#run.cwd + path.sep, '');
+        this.add({ kind: 'result', callId: event.id, failed: event.failed, text });
         break;
       }
       case 'spend':

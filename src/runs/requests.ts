@@ -1,4 +1,5 @@
 import type { Host } from '../base/host.ts';
+import { isRecord } from '../base/schema.ts';
 import type { Answer, PermissionRequest } from '../harness/driver.ts';
 import { execute } from './database.ts';
 import type { PendingRequest } from './model.ts';
@@ -13,12 +14,18 @@ const inFull = (text: string) => keepable(text.replaceAll('\x1b', '\\u{1b}'), Nu
 export const describeCall = ({ tool, name, text }: Pick<PendingRequest, 'tool' | 'name' | 'text'>) =>
   `${tool === 'other' ? name : tool} ${text}`.trim();
 
+/** All that makes a command what it is. An agent words its description of one anew each time. */
+function keyOf({ call: { name, text, input } }: PermissionRequest): string {
+  return JSON.stringify([name, text, isRecord(input) ? { ...input, description: undefined } : input]);
+}
+
 /** The permissions that one agent is waiting for. */
 export class Requests {
   readonly #host: Host;
   readonly #run: string;
   readonly #recorder: Recorder;
-  readonly #open = new Map<number, { text: string; reason?: string; resolve(answer: Answer): void }>();
+  readonly #open = new Map<number, { text: string; key: string; reason?: string; resolve(answer: Answer): void }>();
+  readonly #permitted = new Set<string>();
 
   constructor(host: Host, run: string, recorder: Recorder) {
     this.#host = host;
@@ -31,7 +38,12 @@ export class Requests {
     return this.#open.values().next().value?.text;
   }
 
-  open({ call, reason }: PermissionRequest): { id: number; answer: Promise<Answer> } {
+  isPermitted(asked: PermissionRequest): boolean {
+    return asked.call.tool === 'shell' && this.#permitted.has(keyOf(asked));
+  }
+
+  open(asked: PermissionRequest): { id: number; answer: Promise<Answer> } {
+    const { call, reason } = asked;
     const { tool, name, paths, input } = call;
     const request: Omit<PendingRequest, 'id' | 'run'> = {
       ...{ tool, name, paths, at: this.#host.now(), text: inFull(call.text), reason: reason && keepable(reason) },
@@ -45,14 +57,15 @@ export class Requests {
     );
     const text = describeCall(request);
     this.#recorder.add({ kind: 'request', request: id, text: [text, reason].filter(Boolean).join('\n') });
-    return { id, answer: new Promise((resolve) => this.#open.set(id, { text, reason, resolve })) };
+    return { id, answer: new Promise((resolve) => this.#open.set(id, { text, key: keyOf(asked), reason, resolve })) };
   }
 
   /** False if no such request is open. */
-  answer(id: number, { allow, message }: Answer): boolean {
+  answer(id: number, { allow, always, message }: Answer): boolean {
     const request = this.#open.get(id);
     if (!request) return false;
     this.#open.delete(id);
+    if (allow && always) this.#permitted.add(request.key);
     execute(this.#host, 'DELETE FROM requests WHERE id = ?', id);
     this.#recorder.add({ kind: 'answer', request: id, allowed: allow, text: message ?? '' });
     request.resolve({ allow, message: [request.reason, message ?? REFUSED].filter(Boolean).join('\n') });

@@ -76,8 +76,11 @@ export class Scheduler {
     const unread = unreadMessages(host, id);
     if (message !== undefined) requireText(message, 'message');
     if (!run.conversation && unread[0]?.text !== spec.task) postMessage(host, id, spec.task);
-    if (message || (run.conversation && unread.length === 0)) postMessage(host, id, message ?? CONTINUE);
-    setState(host, id, 'queued', undefined, { attempts: run.attempts + 1, endedAt: undefined, risk: undefined });
+    if (message) postMessage(host, id, message);
+    else if (run.conversation && !unread.some(({ text }) => text === CONTINUE)) postMessage(host, id, CONTINUE);
+    const endedMs = (run.endedMs ?? 0) + (run.startedAt && run.endedAt ? host.now() - run.endedAt : 0);
+    const again = { attempts: run.attempts + 1, endedMs, endedAt: undefined, risk: undefined };
+    setState(host, id, 'queued', undefined, again);
     return this.#enqueue(getRun(host, id), settings, env);
   }
 

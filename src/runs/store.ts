@@ -20,10 +20,11 @@ export function keepable(given: string, limit = MAX_TEXT): string {
 
 const runOf = ({ seq, data }: { seq: number; data: string }): Run => ({ ...JSON.parse(data), seq });
 
-function where(filter: RunFilter) {
+function where(filter: RunFilter, state?: RunState) {
   const conditions: [string, string | number | undefined][] = [
     ['project = ?', filter.project],
     ['harness = ?', filter.harness],
+    ['state = ?', state],
     ['state IN (SELECT value FROM json_each(?))', filter.states && JSON.stringify(filter.states)],
     ['parent = ?', filter.parent],
     ['grouped = ?', filter.group],
@@ -41,9 +42,22 @@ function where(filter: RunFilter) {
 
 /** Newest first. For the next page, pass the last one's `seq` as `before`. */
 export function listRuns(host: Host, filter: RunFilter = {}): Run[] {
-  const { sql, values } = where(filter);
-  const query = `SELECT seq, data FROM runs WHERE ${sql} ORDER BY seq DESC LIMIT ?`;
-  return select<{ seq: number; data: string }>(host, query, ...values, filter.limit ?? -1).map(runOf);
+  // One part for each state, since only then does an index give the rows in order.
+  const parts = [...new Set(filter.states ?? [undefined])].map((state) =>
+    where({ ...filter, states: undefined }, state),
+  );
+  if (parts.length === 0) return [];
+  const rows = parts.map(({ sql }) => `SELECT seq, data FROM runs WHERE ${sql}`).join(' UNION ALL ');
+  const values = [...parts.flatMap((part) => part.values), filter.limit ?? -1];
+  return select<{ seq: number; data: string }>(host, `${rows} ORDER BY seq DESC LIMIT ?`, ...values).map(runOf);
+}
+
+/** The latest run of each worktree that has not been pruned, newest first. */
+export function runsWithWorktrees(host: Host, project?: string): Run[] {
+  const query = `SELECT max(seq) AS seq, data FROM runs INDEXED BY runs_with_worktrees
+    WHERE data ->> '$.worktree.path' NOT NULL AND data ->> '$.worktree.removed' ISNULL AND project = coalesce(?, project)
+    GROUP BY cwd ORDER BY 1 DESC`;
+  return select<{ seq: number; data: string }>(host, query, project ?? null).map(runOf);
 }
 
 export function countRuns(host: Host, filter: RunFilter = {}): Partial<Record<RunState, number>> {
@@ -53,13 +67,22 @@ export function countRuns(host: Host, filter: RunFilter = {}): Partial<Record<Ru
   return Object.fromEntries(rows.map(({ state, runs }) => [state, runs]));
 }
 
-/** The run with this id, or the only one whose id starts with it. */
-export function getRun(host: Host, id: string): Run {
+function runsStartingWith(host: Host, id: string): Run[] {
   const start = id.toLowerCase();
-  const query = 'SELECT seq, data FROM runs WHERE id >= ? AND id < ? LIMIT 5';
-  const found = select<{ seq: number; data: string }>(host, query, start, `${start}~`).map(runOf);
-  if (found[0] && found.length === 1 && id !== '') return found[0];
-  const problem = found.length > 1 ? `"${id}" fits several runs.` : `There is no run "${id}".`;
+  const query = 'SELECT seq, data FROM runs WHERE id >= ? AND id < ? LIMIT 2';
+  return select<{ seq: number; data: string }>(host, query, start, `${start}~`).map(runOf);
+}
+
+/** The run with this id, or the only one whose id starts with it. */
+export function findRun(host: Host, id: string): Run | undefined {
+  const found = runsStartingWith(host, id);
+  return found.length === 1 && id !== '' ? found[0] : undefined;
+}
+
+export function getRun(host: Host, id: string): Run {
+  const run = findRun(host, id);
+  if (run) return run;
+  const problem = runsStartingWith(host, id).length > 1 ? `"${id}" fits several runs.` : `There is no run "${id}".`;
   throw new UsageError(problem, { hint: '`tack runs --all` lists them.' });
 }
 
@@ -99,10 +122,10 @@ export function addEvent(host: Host, run: string, event: NewEvent): void {
   execute(host, 'INSERT INTO events (run, at, data) VALUES (?, ?, ?)', run, host.now(), data);
 }
 
-/** Oldest first: the next `limit` after an event's id, or with `last` the latest that many. */
+/** Oldest first: the next `limit` after an event's id, or with `last` the latest that many but for usage. */
 export function readEvents(host: Host, run: string, page: { after?: number; limit?: number; last?: number } = {}) {
-  const order = page.last === undefined ? 'ASC' : 'DESC';
-  const query = `SELECT id, at, data FROM events WHERE run = ? AND id > ? ORDER BY id ${order} LIMIT ?`;
+  const rest = page.last === undefined ? 'ORDER BY id' : `AND data ->> 'kind' != 'usage' ORDER BY id DESC`;
+  const query = `SELECT id, at, data FROM events WHERE run = ? AND id > ? ${rest} LIMIT ?`;
   const limit = page.last ?? page.limit ?? PAGE;
   const rows = select<{ id: number; at: number; data: string }>(host, query, run, page.after ?? 0, limit);
   if (page.last !== undefined) rows.reverse();

@@ -17,7 +17,7 @@ import { isCovered } from './permissions.ts';
 import { Recorder } from './recorder.ts';
 import { Requests } from './requests.ts';
 import { readSpec, setState } from './store.ts';
-import { dirtyFiles, recordScaffolding } from './work.ts';
+import { dirtyFiles, intactScaffolding, measureWork, recordScaffolding } from './work.ts';
 
 /** How long an agent gets to end its turn, and then to save its conversation and exit. */
 const WIND_DOWN_MS = 3000;
@@ -86,6 +86,9 @@ export class Supervisor {
     await this.children.end();
     this.recorder.endMessage();
     if (port) ports.delete(port);
+    // A worktree that git cannot read is reported by whatever needs it.
+    if (this.run.worktree)
+      this.recorder.update({ work: await measureWork(this.host, this.run).catch(() => undefined) });
     return this.#outcome as Outcome;
   }
 
@@ -151,7 +154,10 @@ export class Supervisor {
     });
     const session = await Promise.race([connecting, gone]);
     const folder = isFresh && driver.rewritesSettings && run.worktree?.path;
-    if (folder) recordScaffolding(this.host, folder, await dirtyFiles(this.host, folder));
+    if (folder) {
+      const names = [...intactScaffolding(this.host, folder), ...(await dirtyFiles(this.host, folder))];
+      recordScaffolding(this.host, folder, names);
+    }
     this.#session = session;
     recorder.update({ startedAt: run.startedAt ?? this.host.now() });
     this.enter('running');
@@ -176,6 +182,7 @@ export class Supervisor {
   }
 
   async #ask(request: PermissionRequest): Promise<Answer> {
+    if (!this.#outcome && this.requests.isPermitted(request)) return { allow: true };
     const { id, answer } = this.requests.open(request);
     if (this.spec.onRequest === 'deny' || this.#outcome)
       this.requests.answer(id, { allow: false, message: UNATTENDED });

@@ -6,7 +6,7 @@ import { gitIn } from './git.ts';
 import { isLive, type Run, type RunOptions } from './model.ts';
 import { planRun, type RunPlan } from './start.ts';
 import { readSpec } from './store.ts';
-import { commitWork, diffRun, readWork, worktreeOf } from './work.ts';
+import { commitWork, diffRun, exactPatch, readWork, worktreeOf } from './work.ts';
 
 const MAX_PATCH = 200_000;
 
@@ -35,12 +35,11 @@ export async function collectChild(host: Host, parent: Run, child: Run): Promise
   if (isLive(child)) throw new TackError(`Run ${child.id} is still ${child.state}.`, { hint: 'Wait for it first.' });
   if (readSpec(host, parent.id).access.readOnly) throw new TackError('This run may not change files.');
   const git = gitIn(host, findRepository(parent.cwd)?.root ?? parent.cwd);
-  const range = [worktreeOf(child).base, (await readWork(host, child)).tree];
-  const input = await git.raw(['diff-tree', '-r', '-p', '--binary', ...range]);
-  const { code, stderr } = input
-    ? await git.attempt(['apply', '--whitespace=nowarn'], { input })
-    : { code: 0, stderr: '' };
-  if (code === 0) return git.list(['diff-tree', '-r', '-z', '--name-only', ...range]);
+  const work = await readWork(host, child);
+  const input = await exactPatch(host, child, work);
+  if (input.length === 0) return [];
+  const { code, stderr } = await git.attempt(['apply', '--whitespace=nowarn'], { input });
+  if (code === 0) return git.list(['diff-tree', '-r', '-z', '--name-only', worktreeOf(child).base, work.tree]);
   throw new TackError(`The changes of run ${child.id} do not fit your files, so none were applied: ${stderr.trim()}`, {
     hint: `Its files are in ${child.cwd}.`,
   });

@@ -51,15 +51,23 @@ export function worktreeOf(run: Run): Worktree {
   });
 }
 
-/** The tree of everything in the worktree that git does not ignore, without the scaffolding that is still as we left it. */
-async function treeOf(host: Host, { path: folder, base, target }: Worktree, gitDir: string): Promise<string> {
-  const git = gitIn(host, folder);
+async function withScratchFile<T>(host: Host, use: (file: string) => Promise<T>): Promise<T> {
   makePrivateFolder(dataPath(host, 'runs'));
-  const scratch = fs.mkdtempSync(dataPath(host, 'runs/index-'));
-  const env = { GIT_INDEX_FILE: path.join(scratch, 'index'), GIT_LITERAL_PATHSPECS: '1' };
+  const scratch = fs.mkdtempSync(dataPath(host, 'runs/scratch-'));
   try {
+    return await use(path.join(scratch, 'file'));
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** The tree of everything in the worktree that git does not ignore, without the scaffolding that is still as we left it. */
+function treeOf(host: Host, { path: folder, base, target }: Worktree, gitDir: string): Promise<string> {
+  const git = gitIn(host, folder);
+  return withScratchFile(host, async (index) => {
+    const env = { GIT_INDEX_FILE: index, GIT_LITERAL_PATHSPECS: '1' };
     // Git trusts an entry's file times only if the index is younger, so the copy keeps its age.
-    ifPresent(() => fs.cpSync(path.join(gitDir, 'index'), env.GIT_INDEX_FILE, { preserveTimestamps: true }));
+    ifPresent(() => fs.cpSync(path.join(gitDir, 'index'), index, { preserveTimestamps: true }));
     await git.raw(['add', '-A'], { env });
     const ours = intactScaffolding(host, folder);
     if (ours.length > 0) {
@@ -69,10 +77,8 @@ async function treeOf(host: Host, { path: folder, base, target }: Worktree, gitD
       const reset = ['reset', '-q', isLater ? shared : base, '--pathspec-from-file=-', '--pathspec-file-nul'];
       await git.raw(reset, { env, input: ours.join('\0') });
     }
-    return await git.text(['write-tree'], { env });
-  } finally {
-    fs.rmSync(scratch, { recursive: true, force: true });
-  }
+    return git.text(['write-tree'], { env });
+  });
 }
 
 export interface Work {
@@ -111,16 +117,42 @@ export interface RunDiff {
   patch: string;
 }
 
+/** What `Run.work` records. */
+export async function measureWork(host: Host, run: Run): Promise<Run['work']> {
+  const { tree } = await readWork(host, run);
+  const names = await gitIn(host, run.project).list([
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-only',
+    worktreeOf(run).base,
+    tree,
+  ]);
+  return { tree, files: names.length };
+}
+
 /** What a run has changed since it started. It works on a live run, and after its worktree is gone. */
-export async function diffRun(host: Host, run: Run): Promise<RunDiff> {
+export async function diffRun(host: Host, run: Run, { withPatch = true } = {}): Promise<RunDiff> {
   const { tree } = await readWork(host, run);
   const git = gitIn(host, run.project);
   const diff = (...options: string[]) => ['diff-tree', '-r', ...options, worktreeOf(run).base, tree];
-  const [counts, patch] = await Promise.all([git.list(diff('--numstat', '-z')), git.raw(diff('-p', '-M'))]);
+  const [counts, patch] = await Promise.all([
+    git.list(diff('--numstat', '-z')),
+    withPatch ? git.raw(diff('-p', '-M')) : '',
+  ]);
   const lines = (text = '-') => (text === '-' ? null : Number(text));
   const files = counts.map((row) => {
     const [added, removed, ...name] = row.split('\t');
     return { path: name.join('\t'), added: lines(added), removed: lines(removed) };
   });
   return { files, patch };
+}
+
+/** The same change for `git apply`: with binary files, and with text in whatever encoding it has. */
+export async function exactPatch(host: Host, run: Run, work?: Work): Promise<Buffer> {
+  const range = [worktreeOf(run).base, (work ?? (await readWork(host, run))).tree];
+  return withScratchFile(host, async (file) => {
+    await gitIn(host, run.project).raw(['diff-tree', '-r', '-p', '-M', '--binary', `--output=${file}`, ...range]);
+    return fs.readFileSync(file);
+  });
 }

@@ -8,6 +8,7 @@ import { dataPath, isInside } from '../base/paths.ts';
 import { gitIn, inTurn } from './git.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
+const MAX_COMPARED = 64 * 1024 ** 2;
 
 /** The folder that holds all of a project's worktrees. */
 export function worktreesFolder(host: Host, project: string): string {
@@ -43,6 +44,12 @@ export async function includedFiles(host: Host, root: string): Promise<string[]>
   return stdout.split('\0').filter(Boolean);
 }
 
+export function haveSameBytes(a: string, b: string): boolean {
+  const [one, other] = [entryAt(a), entryAt(b)];
+  if (!one?.isFile() || !other?.isFile() || one.size !== other.size || one.size > MAX_COMPARED) return false;
+  return fs.readFileSync(a).equals(fs.readFileSync(b));
+}
+
 /** Copies those of the files that differ, and returns their names. Nothing is written through a link that leads out. */
 export function copyFiles(from: string, to: string, names: Iterable<string>): string[] {
   return [...names].filter((name) => {
@@ -50,7 +57,7 @@ export function copyFiles(from: string, to: string, names: Iterable<string>): st
     const [original, existing] = [entryAt(source), entryAt(target)];
     if (!original || original.isDirectory() || !isInside(to, realTarget(path.dirname(target)))) return false;
     if (existing?.isDirectory() || (existing && original.isSymbolicLink())) return false;
-    if (existing?.size === original.size && fs.readFileSync(source).equals(fs.readFileSync(target))) return false;
+    if (haveSameBytes(source, target)) return false;
     fs.mkdirSync(realTarget(path.dirname(target)), { recursive: true });
     if (existing) fs.rmSync(target);
     if (original.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(source), target);

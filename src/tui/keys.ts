@@ -51,7 +51,7 @@ export function press(before: State, key: Key, { scroll }: Frame): Outcome {
     if (name === 'escape') return to({ mode: 'browse' });
     if (name === 'return' && (!action.takesText || text.trim())) {
       // Nobody permits a call whose end they have not seen.
-      if (action.name === 'allow' && scroll.top < scroll.most)
+      if (action.subject && action.name !== 'deny' && scroll.top < scroll.most)
         return to({ mode: { ...mode, scroll: scroll.top + scroll.page } });
       return { ...to({ mode: 'browse' }), effect: { action, text } };
     }

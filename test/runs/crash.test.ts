@@ -32,7 +32,7 @@ test('when the daemon is killed, its agents end with nobody asking, and all can 
   await reach(box, id, 'interrupted');
   expect(pids.filter(isAlive)).toEqual([]);
   expectNothingLost(busy);
-  expect(getRun(box.host, id).summary).toBe('Heard: Mind the gap');
+  expect(getRun(box.host, id).summary).toMatch(/^Heard: Mind the gap\s+You were interrupted/);
   expect(box.json(['runs', 'resume', queued.id, '--wait']).summary).toBe('My turn.');
 });
 

@@ -105,3 +105,32 @@ test('a worktree stays while it is in use, or holds a repository that no ref cou
   expect(problems).toEqual([expect.stringContaining('is still'), expect.stringContaining('repository of its own')]);
   expect([box.exists(live.cwd), box.exists(`${nested.cwd}/inner/.git`)]).toEqual([true, true]);
 });
+
+test('pruning keeps the ignored files that only the worktree has, and a resume brings them back', () => {
+  const files = { '.gitignore': '*.env\nreports/\nnode_modules\n*.pyc\n', '.worktreeinclude': '*.env\n' };
+  const box = runBox({ files: { ...files, 'same.env': 'A=1\n', 'changed.env': 'A=1\n' } });
+  const made = 'echo B=2 >> changed.env; git init -q reports/inner; mkdir pkg; echo x > pkg/a.pyc; echo x > pkg/b.env';
+  const steps = [{ write: 'reports/报告 1.md', content: 'found\n' }, { write: 'node_modules/x/a.js' }, { shell: made }];
+  const { id, cwd } = start(box, steps, '--wait');
+  const kept = ['changed.env', 'pkg/b.env', 'reports/inner', 'reports/报告 1.md'];
+  expect(box.json(['runs', 'prune', '--dry-run']).pruned[0].ignored.files.sort()).toEqual(kept);
+  expect(box.tack(['runs', 'prune']).stdout).toMatch(/4 git-ignored files \(changed\.env.* went to .*\.ignored/);
+  const { ignored } = box.json(['runs', 'show', id]).worktree;
+  expect([box.exists(cwd), box.read(`${ignored}/reports/报告 1.md`)]).toEqual([false, 'found\n']);
+
+  box.tack(['runs', 'resume', id, '--wait']);
+  expect([box.read(`${cwd}/changed.env`), box.exists(ignored)]).toEqual(['A=1\nB=2\n', false]);
+  expect(box.git('-C', `${cwd}/reports/inner`, 'rev-parse', '--git-dir')).toBe('.git\n');
+  expect(box.json(['runs', 'prune']).pruned[0].ignored.files.sort()).toEqual(kept);
+});
+
+test('a piped diff applies byte for byte, and a branch that was merged by hand is pruned', () => {
+  const { box, finished } = project();
+  const { id, cwd, worktree } = finished({ shell: "printf 'caf\\351\\n' > a.txt; printf '\\0\\1' > c.bin" });
+  expect(box.run('sh', ['-c', `tack runs diff ${id} | git apply`]).code).toBe(0);
+  expect(box.run('sh', ['-c', `cmp a.txt '${cwd}/a.txt' && cmp c.bin '${cwd}/c.bin'`]).code).toBe(0);
+  box.git('-C', cwd, 'add', 'a.txt', 'c.bin');
+  box.git('-C', cwd, 'commit', '-qm', 'Work');
+  box.git('reset', '-q', '--hard', worktree.branch);
+  expect(box.json(['runs', 'prune'])).toMatchObject({ pruned: [{ id }], unmerged: [] });
+});

@@ -127,7 +127,9 @@ test('a message is read when the turn ends, or at once with --now', async () => 
   box.tack(['runs', 'send', patient.id, 'Add a test']);
   box.write({ '~/go': '' });
   expect((await reach(box, patient.id, 'succeeded')).summary).toBe('Heard: Add a test');
-  expect(box.tack(['runs', 'send', patient.id, 'Late']).stderr).toContain('tack runs resume');
+  expect(box.tack(['runs', 'send', patient.id, 'Late'], { env: { TACK_RUN: 'other' } }).stderr).toContain(
+    'tack runs resume',
+  );
 
   const busy = start(box, [{ say: 'Begun.' }, FOREVER]);
   await eventually(() => logOf(box, busy.id)).toMatch(/^Begun/m);

@@ -178,6 +178,8 @@ test('a run goes to an OpenTelemetry collector as a trace, without its text', as
   const [run, call] = received[0].body.resourceSpans[0].scopeSpans[0].spans;
   expect(run).toMatchObject({ name: 'invoke_agent claude', traceId: expect.stringMatching(/^[\da-f]{32}$/) });
   expect(run.attributes).toContainEqual({ key: 'gen_ai.usage.input_tokens', value: { intValue: '100' } });
+  expect(run.attributes).toContainEqual({ key: 'gen_ai.provider.name', value: { stringValue: 'anthropic' } });
+  expect(call.attributes).toContainEqual({ key: 'error.type', value: { stringValue: '_OTHER' } });
   expect(call).toMatchObject({ name: 'execute_tool Bash', parentSpanId: run.spanId, status: { code: 2 } });
   expect(JSON.stringify(received)).not.toContain('quince');
   expect(JSON.parse(box.tack(['runs', 'export', id]).stdout)).toEqual(received[0].body);

@@ -41,7 +41,7 @@ export default tackCommand('cost', {
         return `No runs or conversations ${/^\d{4}-/.test(flags.since) ? 'since' : 'in the last'} ${flags.since}.`;
       const notes = [
         total.unpriced > 0 &&
-          `${count(total.unpriced, 'session')} reported no cost. For runs that report tokens, set [runs.prices] in tack.toml.`,
+          `${count(total.unpriced, 'session')} with no known cost. A harness reports it when a turn ends, or never: then set [runs.prices] in tack.toml.`,
         total.estimated && '~ includes estimates, from your own price list or from ECC.',
       ];
       const body = [

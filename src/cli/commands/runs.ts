@@ -4,6 +4,7 @@ import { amount, duration } from '../values.ts';
 
 const look = () => import('../runs/look.ts');
 const steer = () => import('../runs/steer.ts');
+const answer = () => import('../runs/answer.ts');
 const finish = () => import('../runs/finish.ts');
 const outward = () => import('../runs/outward.ts');
 
@@ -15,11 +16,11 @@ const listing = sub('list', "List this project's runs and your open conversation
   .option('--all', 'of every project')
   .option('--state <states>', 'only these, or live', list)
   .option('--harness <name>', 'only of this harness')
-  .option('--limit <count>', 'how many ended runs', amount, 20)
+  .option('--limit <count>', 'how many ended runs (default: 20, and any that wait for you)', amount)
   .allowExcessArguments()
   .action(async (flags, command) => {
     refuseMistyped(command);
-    await (await look()).list(terminalOf(command), flags);
+    await (await import('../runs/list.ts')).list(terminalOf(command), flags);
   });
 
 const others = [
@@ -33,25 +34,27 @@ const others = [
     .option('--tail <count>', 'only the last events', amount)
     .option('--verbose', "with whole tool output, thoughts and the harness's own log")
     .action(async (id, flags, command) => (await look()).logs(terminalOf(command), id, flags)),
-  sub('send', 'Send a message to a live run', 'k3v9 "Leave the migrations alone" --now')
+  sub('send', 'Send a run a message. One that has ended continues with it', 'k3v9 "Leave the migrations alone" --now')
     .argument('<id>', ID)
     .argument('<message...>')
     .option('--now', 'interrupt its turn')
     .action(async (id, words, flags, command) => (await steer()).send(terminalOf(command), id, words, flags)),
   sub('approve', 'Permit what a run is waiting for. Only a person can', 'k3v9')
-    .argument('<id>', ID)
-    .action(async (id, _flags, command) => (await steer()).answer(terminalOf(command), id)),
+    .argument('[id]', 'default: every run of this project that waits')
+    .option('--always', 'and the very same command again, until the run ends')
+    .action(async (id, flags, command) => (await answer()).approve(terminalOf(command), id, flags)),
   sub('deny', 'Refuse what a run is waiting for', 'k3v9 "Use the mock server"')
     .argument('<id>', ID)
     .argument('[message...]', 'what to tell the agent')
-    .action(async (id, words, _flags, command) => (await steer()).answer(terminalOf(command), id, words)),
+    .action(async (id, words, _flags, command) => (await answer()).deny(terminalOf(command), id, words)),
   sub('stop', 'Stop runs and their children. Their work is kept', 'k3v9', true)
     .argument('[ids...]')
     .option('--all', 'every live run of this project')
     .action(async (ids, flags, command) => (await steer()).stop(terminalOf(command), ids, flags)),
   sub('resume', "Continue a run's conversation in its worktree", 'k3v9 "Now add a test" --wait')
-    .argument('<id>', ID)
+    .argument('[id]', ID)
     .argument('[message...]')
+    .option('--all', 'every run of this project that was interrupted')
     .option('--wait', 'follow it, and exit with its outcome')
     .option('--resolve', 'bring in the target branch, and have it fix what stopped its merge')
     .action(async (id, words, flags, command) => (await steer()).resume(terminalOf(command), id, words, flags)),

@@ -1,11 +1,12 @@
 import { errorMessage, TackError } from '../../base/errors.ts';
+import { displayPath } from '../../base/paths.ts';
 import { findProject } from '../../base/project.ts';
 import { count } from '../../base/words.ts';
 import { settleRuns } from '../../runs/control.ts';
 import { mergeRun } from '../../runs/merge.ts';
-import { ENDED_STATES, type MergeRecord, type Run } from '../../runs/model.ts';
+import { isLive, type MergeRecord, type Run } from '../../runs/model.ts';
 import { isSpent, type Pruned, pruneRun } from '../../runs/prune.ts';
-import { getRun, listRuns } from '../../runs/store.ts';
+import { getRun, runsWithWorktrees } from '../../runs/store.ts';
 import type { Terminal } from '../terminal.ts';
 import { refuseInsideRun } from './steer.ts';
 import { mergeText } from './text.ts';
@@ -25,10 +26,13 @@ export async function merge(terminal: Terminal, ids: string[], { into }: { into?
   terminal.result({ merges }, () => '');
 }
 
-function prunedText({ id, saved, keptBranch }: Pruned, dryRun: boolean): string {
+function prunedText({ host, dryRun }: Terminal, { id, saved, keptBranch, ignored }: Pruned): string {
+  const names = ignored && `${ignored.files.slice(0, 3).join(', ')}${ignored.files.length > 3 ? ', ...' : ''}`;
   const kept = [
     saved && `Its files are ${dryRun ? 'then ' : ''}in ${saved}.`,
     keptBranch && `The branch ${keptBranch} stays.`,
+    ignored &&
+      `${count(ignored.files.length, 'git-ignored file')} (${names}) ${dryRun ? 'would go' : 'went'} to ${displayPath(host, ignored.folder)}.`,
   ];
   return [`${dryRun ? 'Would remove' : 'Removed'} the worktree of run ${id}.`, ...kept].filter(Boolean).join(' ');
 }
@@ -38,11 +42,10 @@ export async function prune(terminal: Terminal, ids: string[], flags: { unmerged
   refuseInsideRun(terminal, 'remove worktrees');
   await settleRuns(host);
   const isOld = ({ endedAt = 0 }: Run) => host.now() - endedAt >= (flags.olderThan ?? 0);
-  const ended = () => listRuns(host, { project: findProject(host).mainRoot, states: ENDED_STATES }).filter(isOld);
   const named =
     ids.length > 0
       ? ids.map((id) => getRun(host, id))
-      : ended().filter(({ worktree }) => worktree && !worktree.removed);
+      : runsWithWorktrees(host, findProject(host).mainRoot).filter((run) => !isLive(run) && isOld(run));
   const pruned: Pruned[] = [];
   const unmerged: string[] = [];
   const problems: string[] = [];
@@ -52,7 +55,7 @@ export async function prune(terminal: Terminal, ids: string[], flags: { unmerged
       else {
         const result = await pruneRun(host, run.id, { dryRun });
         pruned.push(result);
-        terminal.print(prunedText(result, dryRun));
+        terminal.print(prunedText(terminal, result));
       }
     } catch (error) {
       const problem = [errorMessage(error), error instanceof TackError && error.hint].filter(Boolean).join(' ');

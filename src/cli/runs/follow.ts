@@ -10,9 +10,9 @@ const START_MS = 10_000;
 const QUIET_MS = 400;
 
 /** Shows a request in full and asks the person at the terminal. */
-export async function askAbout(terminal: Terminal, request: PendingRequest): Promise<boolean> {
+export async function askAbout(terminal: Terminal, request: PendingRequest, always = false): Promise<boolean> {
   terminal.print(requestText(request));
-  return terminal.approve('Permit this once?');
+  return terminal.approve(always ? 'Permit this command until the run ends?' : 'Permit this once?');
 }
 
 /** Prints runs' events until they end. A person at the terminal is asked for each permission. */
@@ -45,8 +45,8 @@ export async function follow(terminal: Terminal, ids: string[], { after = 0, ver
 export async function reportStart(terminal: Terminal, started: Run[], { wait = false, after = 0 } = {}) {
   const { host } = terminal;
   const ids = started.map(({ id }) => id);
-  const heading = ({ id, harness, worktree, state }: Run) =>
-    `${state === 'queued' ? 'Queued' : 'Started'} run ${bold(id)} with ${harness}${worktree ? ` on ${worktree.branch}` : ''}.`;
+  const heading = ({ id, harness, worktree, state, attempts }: Run) =>
+    `${state === 'queued' ? 'Queued' : attempts > 1 ? 'Resumed' : 'Started'} run ${bold(id)} with ${harness}${worktree ? ` on ${worktree.branch}` : ''}.`;
   if (wait && !terminal.json) {
     terminal.print(started.map(heading).join('\n'));
     await follow(terminal, ids, { after, outcomes: false });
@@ -60,7 +60,7 @@ export async function reportStart(terminal: Terminal, started: Run[], { wait = f
   }
   const runs = ids.map((id) => getRun(host, id));
   const text = (run: Run) => (isLive(run) ? `${heading(run)} ${nextSteps(run)}` : outcomeText(run, host.now()));
-  const group = runs.length > 1 ? runs[0]?.group : undefined;
+  const group = runs.length > 1 && runs.every((run) => run.group === runs[0]?.group) ? runs[0]?.group : undefined;
   terminal.result(runs.length === 1 ? (runs[0] as Run) : { group, runs }, () =>
     [...runs.map(text), ...(group ? [`Compare them with \`tack runs compare ${group}\`.`] : [])].join('\n'),
   );

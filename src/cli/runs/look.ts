@@ -1,13 +1,11 @@
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UsageError } from '../../base/errors.ts';
-import { findProject } from '../../base/project.ts';
 import { count } from '../../base/words.ts';
 import { settleRuns } from '../../runs/control.ts';
-import { listConversations } from '../../runs/conversations.ts';
-import { ENDED_STATES, LIVE_STATES, type Run } from '../../runs/model.ts';
-import { allEvents, countRuns, getRun, listRuns, pendingRequests, readEvents } from '../../runs/store.ts';
+import type { Run } from '../../runs/model.ts';
+import { allEvents, getRun, listRuns, pendingRequests, readEvents } from '../../runs/store.ts';
 import { tokensOf } from '../../runs/watch.ts';
-import { diffRun, type RunDiff } from '../../runs/work.ts';
+import { diffRun, exactPatch, type RunDiff } from '../../runs/work.ts';
 import { colourPatch } from '../checkpoints/text.ts';
 import { bold, dim, green, red, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
@@ -20,57 +18,12 @@ import {
   number,
   requestText,
   runDetails,
-  runsTable,
   stateText,
   timeTaken,
 } from './text.ts';
 import { transcript } from './transcript.ts';
 
-const STATES = [...LIVE_STATES, ...ENDED_STATES];
 const LONGEST_PAUSE_MS = 2000;
-
-function statesOf(names: string[] | undefined) {
-  return names?.flatMap((name) => {
-    const states = name === 'live' ? LIVE_STATES : STATES.filter((state) => state === name.toLowerCase());
-    if (states.length > 0) return states;
-    throw new UsageError(`There is no state "${name}".`, { hint: `The states are ${STATES.join(', ')}, and live.` });
-  });
-}
-
-export async function list(
-  terminal: Terminal,
-  flags: { all?: boolean; state?: string[]; harness?: string; limit: number },
-) {
-  const { host } = terminal;
-  await settleRuns(host);
-  const project = flags.all ? undefined : findProject(host).mainRoot;
-  const filter = { project, harness: flags.harness?.toLowerCase(), states: statesOf(flags.state) };
-  // A live run is shown however old it is.
-  const live = flags.state ? [] : listRuns(host, { ...filter, states: LIVE_STATES });
-  const runs = [...live, ...listRuns(host, { ...filter, states: filter.states ?? ENDED_STATES, limit: flags.limit })];
-  const total = Object.values(countRuns(host, filter)).reduce((sum, runs) => sum + runs, 0);
-  const conversations = listConversations(host, { project, limit: flags.limit }).filter(
-    ({ state, harness }) =>
-      state !== 'ended' &&
-      (filter.states?.some((wanted) => wanted === state) ?? true) &&
-      harness === (filter.harness ?? harness),
-  );
-  const requests = pendingRequests(host).filter((request) => runs.some(({ id }) => id === request.run));
-  terminal.result({ runs, conversations, requests, total }, () => {
-    if (runs.length + conversations.length === 0) {
-      const elsewhere =
-        listRuns(host, { limit: 1 }).length > 0 && !flags.all
-          ? ' `tack runs --all` shows those of other projects.'
-          : '';
-      return `No runs${flags.state || flags.harness ? ' like that' : ''}${flags.all ? '' : ' in this project'}. Start one with \`tack run "<task>"\`.${elsewhere}`;
-    }
-    return [
-      runsTable(host, runs, conversations, !project),
-      ...(total > runs.length ? [dim(`${count(total - runs.length, 'older run')}; --limit shows more.`)] : []),
-      ...requests.map((request) => `${requestText({ ...request, detail: undefined })}\n${howToAnswer(request.run)}`),
-    ].join('\n\n');
-  });
-}
 
 export async function show(terminal: Terminal, id: string) {
   const { host } = terminal;
@@ -105,6 +58,8 @@ export async function logs(
     for (const event of allEvents(host, run.id, after)) {
       if (flags.replay && event.at > lastAt) await sleep(Math.min(event.at - lastAt, LONGEST_PAUSE_MS));
       log.show(event);
+      // A slow reader, such as a pager, must not make us hold all of the output.
+      if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
       [after, lastAt] = [event.id, event.at];
     }
     log.flush();
@@ -119,9 +74,10 @@ const sizeOf = (files: RunDiff['files']) => {
 
 export async function diff(terminal: Terminal, id: string, { stat }: { stat?: boolean }) {
   const run = getRun(terminal.host, id);
-  const { files, patch } = await diffRun(terminal.host, run);
   // Into a pipe it goes byte for byte, for `git apply`.
-  if (!terminal.json && !stat && !process.stdout.isTTY) return void process.stdout.write(patch);
+  if (!terminal.json && !stat && !process.stdout.isTTY)
+    return void process.stdout.write(await exactPatch(terminal.host, run));
+  const { files, patch } = await diffRun(terminal.host, run, { withPatch: !stat });
   terminal.result({ id: run.id, files, patch: stat ? undefined : patch }, () => {
     if (files.length === 0) return `Run ${run.id} has changed nothing.`;
     return stat
@@ -147,7 +103,7 @@ export async function compare(terminal: Terminal, ids: string[]) {
   const results = await Promise.all(
     runsNamed(terminal, ids).map(async (run) => ({
       ...run,
-      files: (await diffRun(host, run)).files,
+      files: (await diffRun(host, run, { withPatch: false })).files,
       reviews: listRuns(host, { project: run.project, labels: { reviews: run.id } }).reverse(),
     })),
   );

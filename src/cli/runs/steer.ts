@@ -1,11 +1,12 @@
 import { TackError, UsageError } from '../../base/errors.ts';
 import { findProject } from '../../base/project.ts';
-import { answerRequest, resumeRun, sendMessage, settleRuns, stopRun } from '../../runs/control.ts';
-import { isLive, LIVE_STATES } from '../../runs/model.ts';
-import { describeCall } from '../../runs/requests.ts';
-import { getRun, listRuns, pendingRequests, readEvents } from '../../runs/store.ts';
+import { resumeRun, sendMessage, settleRuns, stopRun } from '../../runs/control.ts';
+import { isLive, LIVE_STATES, type Run } from '../../runs/model.ts';
+import { isOpen } from '../../runs/standing.ts';
+import { requireText } from '../../runs/start.ts';
+import { findRun, getRun, listRuns, readEvents, runsIn } from '../../runs/store.ts';
 import type { Terminal } from '../terminal.ts';
-import { askAbout, reportStart } from './follow.ts';
+import { reportStart } from './follow.ts';
 import { runsNamed } from './look.ts';
 import { carryOut } from './start.ts';
 
@@ -17,7 +18,10 @@ export function refuseInsideRun({ host }: Terminal, what: string): void {
 
 export async function send(terminal: Terminal, id: string, words: string[], { now }: { now?: boolean }) {
   const { host } = terminal;
+  await settleRuns(host);
   const run = getRun(host, id);
+  requireText(words.join(' '), 'message');
+  if (!isLive(run) && !terminal.underAgent) return resume(terminal, run.id, words, {});
   await sendMessage(host, run.id, words.join(' '), { now, from: host.env.TACK_RUN });
   terminal.result(
     { id: run.id, sent: true },
@@ -44,38 +48,40 @@ export async function stop(terminal: Terminal, ids: string[], { all }: { all?: b
   terminal.result({ runs }, () => named.map(line).join('\n') || 'No run of this project is live.');
 }
 
+/** What the daemon left undone in this project. The queue, an evaluation and a parent look after their own runs. */
+function interruptedRuns({ host }: Terminal): Run[] {
+  return listRuns(host, { project: findProject(host).mainRoot, states: ['interrupted'] })
+    .filter((run) => isOpen(run) && !run.labels && (!run.worktree || runsIn(host, run.cwd)[0]?.id === run.id))
+    .reverse();
+}
+
 export async function resume(
   terminal: Terminal,
-  id: string,
+  id: string | undefined,
   words: string[],
-  flags: { wait?: boolean; resolve?: boolean },
+  flags: { all?: boolean; wait?: boolean; resolve?: boolean },
 ) {
   const { host } = terminal;
   refuseInsideRun(terminal, 'resume runs');
+  if ((id !== undefined) === Boolean(flags.all)) throw new UsageError('Name the run to resume, or add --all.');
   await settleRuns(host);
-  const run = getRun(host, id);
-  if (run.state === 'paused' && terminal.underAgent) {
-    throw new TackError(`Run ${run.id} was paused for a person to look at.`, { hint: 'Ask the user to resume it.' });
+  const named = id === undefined ? interruptedRuns(terminal) : [getRun(host, id)];
+  if (named.length === 0) return terminal.result({ runs: [] }, () => 'No run of this project was interrupted.');
+  const other = words.length > 0 && words.every((word) => /^\w{4,8}$/.test(word) && findRun(host, word));
+  if (other)
+    throw new UsageError(`"${words.join(' ')}" names a run, and would be sent as a message.`, {
+      hint: 'Resume one run at a time, or add --all.',
+    });
+  const after = Math.max(...named.map((run) => readEvents(host, run.id, { last: 1 })[0]?.id ?? 0));
+  const resumed: Run[] = [];
+  for (const run of named) {
+    if (run.state === 'paused' && terminal.underAgent) {
+      throw new TackError(`Run ${run.id} was paused for a person to look at.`, { hint: 'Ask the user to resume it.' });
+    }
+    const brief = flags.resolve ? await (await import('../../runs/resolve.ts')).prepareToResolve(host, run) : '';
+    resumed.push(await resumeRun(host, run.id, { message: `${brief}\n\n${words.join(' ')}`.trim() || undefined }));
   }
-  const brief = flags.resolve ? await (await import('../../runs/resolve.ts')).prepareToResolve(host, run) : '';
-  const message = `${brief}\n\n${words.join(' ')}`.trim() || undefined;
-  const after = readEvents(host, run.id, { last: 1 })[0]?.id;
-  await reportStart(terminal, [await resumeRun(host, run.id, { message })], { wait: flags.wait, after });
-}
-
-export async function answer(terminal: Terminal, id: string, refusal?: string[]) {
-  const { host } = terminal;
-  await settleRuns(host);
-  const run = getRun(host, id);
-  const [request] = pendingRequests(host, run.id);
-  if (!request) throw new TackError(`Run ${run.id} is not waiting for permission: it is ${run.state}.`);
-  if (refusal?.length) refuseInsideRun(terminal, 'speak for the user');
-  const allow = refusal ? false : await askAbout(terminal, request);
-  await answerRequest(host, request.id, { allow, message: refusal?.join(' ') || undefined });
-  terminal.result(
-    { id: run.id, request, allowed: allow },
-    () => `${allow ? 'Permitted' : 'Refused'}: ${describeCall(request)}`,
-  );
+  await reportStart(terminal, resumed, { wait: flags.wait, after });
 }
 
 /** Without a harness named, each run of a group is reviewed by the harness of the next. */

@@ -1,15 +1,16 @@
 import type { Host } from '../../base/host.ts';
 import { displayPath } from '../../base/paths.ts';
 import { ago } from '../../base/time.ts';
-import { count, oneLine } from '../../base/words.ts';
-import type { Conversation } from '../../runs/conversations.ts';
+import { count } from '../../base/words.ts';
 import { isLive, type MergeRecord, type PendingRequest, type Risk, type Run, type Spend } from '../../runs/model.ts';
 import { describeCall } from '../../runs/requests.ts';
+import { currentMerge, mayMerge, timeAlive } from '../../runs/standing.ts';
 import { tokensOf } from '../../runs/watch.ts';
 import { bold, cyan, dim, green, red, table, yellow } from '../style.ts';
 
 const TONES: Record<string, (text: string) => string> = {
   ...{ running: cyan, succeeded: green, merged: green, failed: red },
+  ...{ conflict: red, 'failed-checks': red, blocked: yellow },
   ...{ waiting: yellow, stalled: yellow, paused: yellow, interrupted: yellow },
 };
 
@@ -22,32 +23,18 @@ export function costText({ costUsd }: Spend, estimated = false): string {
   return `${estimated ? '~' : ''}$${costUsd.toFixed(costUsd > 0 && costUsd < 0.01 ? 4 : 2)}`;
 }
 
-export function timeTaken({ startedAt, endedAt }: Run, now: number): string {
-  if (startedAt === undefined) return '';
-  const seconds = Math.round(((endedAt ?? now) - startedAt) / 1000);
+export function timeTaken(run: Run, now: number): string {
+  const ms = timeAlive(run, now);
+  if (ms === undefined) return '';
+  const seconds = Math.round(ms / 1000);
   return seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
 }
 
-const riskText = (risk: Risk | undefined) =>
+export const riskText = (risk: Risk | undefined) =>
   risk?.score ? (risk.score >= 0.6 ? red : dim)(risk.score.toFixed(2)) : '';
 
-export function runsTable(host: Host, runs: Run[], conversations: Conversation[], withProject: boolean): string {
-  const project = (row: { project: string }) =>
-    withProject ? [displayPath({ ...host, cwd: host.home }, row.project)] : [];
-  const width = Math.max(24, (process.stdout.columns || 140) - (withProject ? 85 : 62));
-  return table([
-    ['run', 'state', 'harness', 'started', 'cost', 'risk', ...(withProject ? ['project'] : []), 'task'].map(dim),
-    ...runs.map((run) => [
-      ...[run.id, stateText(!isLive(run) && run.merge?.state === 'merged' ? 'merged' : run.state), run.harness],
-      ...[ago(host.now() - run.createdAt), costText(run.spend, run.estimated), riskText(run.risk), ...project(run)],
-      oneLine(`${run.parent ? `(child of ${run.parent}) ` : ''}${run.title}`, width),
-    ]),
-    ...conversations.map((talk) => [
-      ...[dim('(yours)'), stateText(talk.state), talk.harness, ago(host.now() - talk.startedAt), costText(talk.spend)],
-      ...[riskText(talk.risk), ...project(talk), oneLine(talk.title, width)],
-    ]),
-  ]);
-}
+export const changesText = (run: Run) =>
+  !run.work || isLive(run) ? '' : run.work.files > 0 ? count(run.work.files, 'file') : dim('nothing');
 
 export function requestText(request: PendingRequest): string {
   const lines = [describeCall(request), request.reason && dim(request.reason), request.detail && dim(request.detail)];
@@ -73,10 +60,12 @@ export function mergeText(
   }[state];
 }
 
-export function nextSteps({ id, state, worktree, merge }: Run): string {
-  if (isLive({ state })) return `Follow it with \`tack runs logs ${id} --follow\`.`;
+export function nextSteps(run: Run): string {
+  const { id, state, worktree } = run;
+  if (isLive(run)) return `Follow it with \`tack runs logs ${id} --follow\`.`;
   if (state !== 'succeeded') return `Continue it with \`tack runs resume ${id}\`.`;
-  if (!worktree || merge?.state === 'merged') return '';
+  if (!worktree || currentMerge(run)) return '';
+  if (!mayMerge(run)) return run.labels ? '' : `It changed no file. Reply with \`tack runs send ${id} "<message>"\`.`;
   return `See its work with \`tack runs diff ${id}\`, and take it with \`tack runs merge ${id}\`.`;
 }
 
@@ -92,7 +81,8 @@ export function outcomeText(run: Run, now: number): string {
 }
 
 export function runDetails(host: Host, run: Run, children: Run[]): string {
-  const { worktree, context, risk, spend, merge } = run;
+  const { worktree, context, risk, spend } = run;
+  const merge = currentMerge(run);
   const rows = {
     state: stateText(run.state),
     harness: [run.harness, run.model].filter(Boolean).join(', '),
@@ -105,7 +95,9 @@ export function runDetails(host: Host, run: Run, children: Run[]): string {
       .join(', '),
     folder: worktree?.removed ? 'removed' : displayPath(host, run.cwd),
     branch: worktree && `${worktree.branch}, from ${worktree.target ?? worktree.base.slice(0, 12)}`,
+    changed: changesText(run),
     saved: worktree?.saved,
+    'ignored files': worktree?.ignored && displayPath(host, worktree.ignored),
     ports: isLive(run) && run.port && `from ${run.port}`,
     tokens:
       tokensOf(spend) === undefined
@@ -124,7 +116,7 @@ export function runDetails(host: Host, run: Run, children: Run[]): string {
       '  ',
     )}`,
     run.state !== 'waiting' && run.reason,
-    run.summary && `${dim('Its last message:')}\n${indent(run.summary)}`,
+    run.summary && run.summary !== run.reason && `${dim('Its last message:')}\n${indent(run.summary)}`,
     merge && mergeText(run.id, merge),
   ]
     .filter(Boolean)

@@ -1,3 +1,4 @@
+import { count } from '../../base/words.ts';
 import type { RunEvent } from '../../runs/model.ts';
 import { describeCall } from '../../runs/requests.ts';
 import { bold, cyan, dim, red, yellow } from '../style.ts';
@@ -7,9 +8,15 @@ import { indent, stateText } from './text.ts';
 const BRIEF_LINES = 4;
 
 function brief(text: string): string {
-  const lines = text.trimEnd().split('\n');
+  const lines = text
+    .replace(/^\s*\n/, '')
+    .trimEnd()
+    .split('\n');
   const shown = lines.slice(0, BRIEF_LINES).map((line) => line.slice(0, 200));
-  return [...shown, ...(lines.length > BRIEF_LINES ? [`(${lines.length - BRIEF_LINES} more lines)`] : [])].join('\n');
+  return [
+    ...shown,
+    ...(lines.length > BRIEF_LINES ? [`(${count(lines.length - BRIEF_LINES, 'more line')})`] : []),
+  ].join('\n');
 }
 
 function lineOf(event: RunEvent, verbose: boolean): string {

@@ -6,6 +6,7 @@ import { askGuards, policyFlags } from './gemini-relay.ts';
 export interface AcpAgent {
   name: string;
   program?: string;
+  provider?: string;
   /** They select its mode that edits the workspace unasked and asks for the rest, where it has one. */
   args: string[];
   env?: Environment;
@@ -29,6 +30,7 @@ export interface AcpAgent {
 const AGENTS: AcpAgent[] = [
   {
     name: 'gemini',
+    provider: 'gcp.gen_ai',
     args: ['--acp', '--approval-mode', 'default'],
     relay: { flags: policyFlags, askGuards },
     asksToEdit: true,
@@ -71,7 +73,7 @@ const AGENTS: AcpAgent[] = [
     modelFlag: '--model',
     variables: /^CODEBUDDY_/,
   },
-  { name: 'kimi', args: ['acp'], variables: /^(?:KIMI_|MOONSHOT_)/, asksToEdit: true },
+  { name: 'kimi', provider: 'moonshot_ai', args: ['acp'], variables: /^(?:KIMI_|MOONSHOT_)/, asksToEdit: true },
   { name: 'cursor', program: 'agent', args: ['acp'], variables: /^CURSOR_/, asksToEdit: true },
   { name: 'hermes', args: ['acp'], variables: /^(?:HERMES_|OPENROUTER_|OPENAI_|ANTHROPIC_)/, asksToEdit: true },
 ];
@@ -80,6 +82,7 @@ export const acpDrivers = AGENTS.map(
   (agent): Driver => ({
     name: agent.name,
     program: agent.program ?? agent.name,
+    provider: agent.provider,
     reports: { tokens: agent.tokens !== undefined, cost: agent.cost ?? false },
     variables: agent.variables,
     trustsFolders: agent.trustsFolders,

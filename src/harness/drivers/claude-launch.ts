@@ -47,6 +47,7 @@ function settingsOf(launch: Launch) {
 export const claudeDriver: Driver = {
   name: 'claude',
   program: 'claude',
+  provider: 'anthropic',
   reports: { tokens: true, cost: true },
   variables: /^(?:ANTHROPIC_|CLAUDE_)/,
   command(launch) {

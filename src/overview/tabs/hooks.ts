@@ -1,3 +1,5 @@
+import type { Host } from '../../base/host.ts';
+import { displayPath } from '../../base/paths.ts';
 import { readLog } from '../../hooks/log/log.ts';
 import type { LoggedEvent } from '../../hooks/log/record.ts';
 import { decisionOf, hookEntry, kindOf, subjectOf } from '../hook-entries.ts';
@@ -44,12 +46,12 @@ export default {
             'Once hooks are set up, every prompt and tool call shows here with what each hook decided.',
             'tack setup',
           ),
-      detail: shown && detailOf(shown, query.whole),
+      detail: shown && detailOf(host, shown, query.whole),
     };
   },
 } satisfies Tab;
 
-function detailOf(event: LoggedEvent, whole: boolean): Detail {
+function detailOf(host: Host, event: LoggedEvent, whole: boolean): Detail {
   const { harness, at, ms, cwd, agentType, output, outcome, hooks, audit = [] } = event;
   const subject = subjectOf(event);
   const spokeFirst = hooks.toSorted((a, b) => Number(Boolean(b.said)) - Number(Boolean(a.said)));
@@ -57,7 +59,13 @@ function detailOf(event: LoggedEvent, whole: boolean): Detail {
     id: String(event.id),
     title: kindOf(event),
     status: decisionOf(event),
-    facts: given(harness, agentType, `${new Date(at).toDateString()} ${clock(at)}`, `${ms.toFixed(1)} ms`, cwd),
+    facts: given(
+      harness,
+      agentType,
+      `${new Date(at).toDateString()} ${clock(at)}`,
+      `${ms.toFixed(1)} ms`,
+      displayPath({ ...host, cwd: host.home }, cwd),
+    ),
     blocks: given<Entry>(
       subject && { kind: 'entry', label: event.tool ?? 'text', text: subject, look: 'code' },
       output && { kind: 'entry', label: outcome ?? 'output', text: folded(output, whole), look: 'aside' },

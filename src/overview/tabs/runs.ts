@@ -1,4 +1,14 @@
-import { ENDED_STATES, getRun, LIVE_STATES, type RunState } from '../../runs/index.ts';
+import { count } from '../../base/words.ts';
+import {
+  ENDED_STATES,
+  findRun,
+  isLive,
+  isOpen,
+  LIVE_STATES,
+  type RunState,
+  runsWithWorktrees,
+  standingOf,
+} from '../../runs/index.ts';
 import { conversationDetail, runDetail } from '../session-detail.ts';
 import { conversationsOf, findRuns, isRun, type Session } from '../sessions.ts';
 import { type Context, empty, projectName, type Tab } from '../tab.ts';
@@ -10,11 +20,15 @@ const ENDED: Record<string, readonly RunState[]> = {
   live: [],
   failed: ['failed', 'paused', 'interrupted'],
 };
-/** What needs a person comes first, then what is at work. */
+/** What needs a person comes first, then what is at work, then what has ended and is not yet dealt with. */
 const ORDER = ['waiting', 'stalled', 'running', 'starting', 'queued', 'idle'];
 const RISKY = 0.5;
 
-const rank = ({ state }: Session) => (ORDER.includes(state) ? ORDER.indexOf(state) : ORDER.length);
+function rank(session: Session): number {
+  if (ORDER.includes(session.state)) return ORDER.indexOf(session.state);
+  return ORDER.length + Number(!(isRun(session) && session.worktree && isOpen(session)));
+}
+
 const startOf = (session: Session) => (isRun(session) ? session.createdAt : session.startedAt);
 const idOf = (session: Session) => (isRun(session) ? session.id : `conversation:${session.id}`);
 
@@ -30,9 +44,10 @@ export default {
       ? context.recent('found runs', [project, filter, search, rows], () => find(ENDED[filter]))
       : find(ENDED[filter]);
     const live = filter === 'failed' ? [] : find(LIVE_STATES);
+    // However old: a schedule's runs must not push them off the list.
+    const open = filter === 'all' && !search ? runsWithWorktrees(host, project).filter(isOpen) : [];
     const all = [
-      ...live,
-      ...ended.filter((run) => !live.some(({ id }) => id === run.id)),
+      ...new Map([...ended, ...open, ...live].map((run) => [run.id, run])).values(),
       ...conversations.filter(
         ({ title, harness, state }) =>
           (filter === 'all' || (filter === 'live' && state !== 'ended')) &&
@@ -42,7 +57,7 @@ export default {
     // A run that is being watched stays in sight when it ends and leaves the list.
     const shown =
       [...all, ...conversations].find((session) => idOf(session) === selected) ??
-      runCalled(context, selected) ??
+      (selected ? findRun(host, selected) : undefined) ??
       all[0];
     return {
       rows: all.slice(0, rows).map((session) => rowOf(context, session)),
@@ -62,17 +77,9 @@ export default {
   },
 } satisfies Tab;
 
-function runCalled({ host }: Context, id: string | undefined) {
-  try {
-    return id ? getRun(host, id) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function rowOf({ host, project }: Context, session: Session): Row {
   const { state, title, harness, spend, risk } = session;
-  const status = statusOf(state);
+  const files = isRun(session) && !isLive(session) ? session.work?.files : undefined;
   const isRisky = rank(session) < ORDER.length && (risk?.score ?? 0) >= RISKY;
   const about =
     isRun(session) && session.labels?.eval
@@ -82,16 +89,13 @@ function rowOf({ host, project }: Context, session: Session): Row {
         : '';
   return {
     id: idOf(session),
-    status: isRisky
-      ? { text: `${state} !`, tone: 'bad' }
-      : isRun(session) && session.merge?.state === 'merged' && state === 'succeeded'
-        ? { ...status, text: 'merged' }
-        : status,
+    status: isRisky ? { text: `${state} !`, tone: 'bad' } : statusOf(isRun(session) ? standingOf(session) : state),
     title: oneLine(about + title) || 'No prompt yet',
     notes: [
       isRun(session) ? session.id : 'interactive',
       harness,
       project ? '' : projectName(session.project),
+      files === undefined ? '' : files > 0 ? count(files, 'file') : 'no change',
       spend.costUsd === undefined ? '' : dollars(spend.costUsd),
       duration(host.now() - startOf(session)),
     ],
