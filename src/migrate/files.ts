@@ -28,7 +28,7 @@ export function findFiles(where: Pick<Move, 'host' | 'project'>, registered: Reg
   for (const { file: ledger, folder: named, scope, root } of ledgers(where)) {
     const folder = realTarget(named);
     if (scope === 'project' && !isInside(where.project.root, folder)) continue;
-    const own: Installed[] = [];
+    const states = new Map<string, 'unedited' | 'edited'>();
     for (const operation of [valueAt(peekJson(ledger), ['operations'])].flat()) {
       const [kind, file, source, digest] = ['kind', 'destinationPath', 'sourcePath', 'contentSha256'].map((key) =>
         valueAt(operation, [key]),
@@ -41,8 +41,10 @@ export function findFiles(where: Pick<Move, 'host' | 'project'>, registered: Reg
       const hasSource =
         typeof source === 'string' && entryAt(source)?.isFile() && !isInside(folder, realTarget(source));
       const isUnedited = (hasSource && fs.readFileSync(source).equals(bytes)) || sha256(bytes) === digest;
-      own.push({ file: real, folder, root, state: isUnedited ? 'unedited' : 'edited' });
+      // ECC copies two sources to some places, one over the other.
+      if (isUnedited || !states.has(real)) states.set(real, isUnedited ? 'unedited' : 'edited');
     }
+    const own = [...states].map(([file, state]): Installed => ({ file, folder, root, state }));
     for (const one of stillNeeded(own, registered)) one.state = 'needed';
     // With the ledger in place, `ecc uninstall` would delete our files of the same names, and the user's settings.
     if (own.some(({ state }) => state !== 'edited') && isInside(folder, ledger))

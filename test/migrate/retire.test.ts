@@ -26,6 +26,7 @@ function withEcc() {
         destinationPath: box.path(`~/${name}`),
         sourcePath: box.path(`~/ecc/${name}`),
       }));
+    operations.push({ ...operations[0], sourcePath: box.path('~/ecc/.claude/rules/common.md') });
     const ledger = { target: { target }, request: { profile: 'core' }, operations };
     box.write({ [`~/.${target}/ecc-install-state.json`]: JSON.stringify(ledger) });
   }
