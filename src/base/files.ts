@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorCode } from './errors.ts';
+import { errorCode, TackError } from './errors.ts';
 
 const ABSENT = new Set(['ENOENT', 'ENOTDIR']);
 
@@ -20,6 +20,17 @@ const UTF8 = new TextDecoder();
 export function decode(bytes: Uint8Array): string {
   return UTF8.decode(bytes);
 }
+
+/** For text that is kept or handed to an agent, where GBK or UTF-16 read as UTF-8 would be nonsense without a sign. */
+export function decodeStrictly(bytes: Uint8Array, file: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new TackError(`${file}: it is not UTF-8 text.`, { hint: 'Save it as UTF-8.', cause });
+  }
+}
+
+export const readStrictly = (file: string) => ifPresent(() => decodeStrictly(fs.readFileSync(file), file));
 
 export function readText(file: string): string | undefined {
   try {

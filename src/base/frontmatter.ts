@@ -11,15 +11,17 @@ export interface Frontmatter {
 const FENCED = /^\s*---[\t\p{Zs}]*\n((?:[^\n]*\n)*?)---[\t\p{Zs}]*(?:\n|$)/u;
 // Text pasted from a web page has no-break spaces where YAML needs plain ones: around a key, and after a list's dash.
 const LINE_START = /^\p{Zs}*(?:-\p{Zs}+)?(?:[\w-]+\p{Zs}*:\p{Zs}*)?/gmu;
+// A Chinese input method types this colon. Only a key at the margin is looked at, since deeper lines may be prose.
+const WIDE_COLON = /^([\w-]+)：\p{Zs}*/gmu;
 // Harnesses accept `description: Use when: ...` and `argument-hint: [a] [b]`, so people write them.
 const LOOSE_VALUE = /^([\w-]+):[ \t]+((?![|>][+-]?[ \t]*$)\S.*?)[ \t]*$/gm;
 
 /** Splits Markdown into YAML frontmatter and body. Line endings come back as LF. */
 export function parseFrontmatter(text: string, file: string): Frontmatter {
-  const clean = text.replaceAll('\r\n', '\n');
+  const clean = text.replace(/\r\n?/g, '\n');
   const [fenced, typed] = FENCED.exec(clean) ?? [];
   if (fenced === undefined || typed === undefined) return { data: {}, body: clean };
-  const yaml = typed.replace(LINE_START, (start) => start.replace(/\p{Zs}/gu, ' '));
+  const yaml = typed.replace(WIDE_COLON, '$1: ').replace(LINE_START, (start) => start.replace(/\p{Zs}/gu, ' '));
   const strict = parseDocument(yaml);
   const document = strict.errors.length === 0 ? strict : parseDocument(yaml.replace(LOOSE_VALUE, quoteIfInvalid));
   const [error] = document.errors;
@@ -33,7 +35,7 @@ export function parseFrontmatter(text: string, file: string): Frontmatter {
 }
 
 export function withoutFrontmatter(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(FENCED, '');
+  return text.replace(/\r\n?/g, '\n').replace(FENCED, '');
 }
 
 function quoteIfInvalid(line: string, key: string, value: string): string {

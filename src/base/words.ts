@@ -4,9 +4,17 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
 }
 
-/** At most `width` characters, the last an ellipsis if any were cut. Never half of a surrogate pair. */
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60\uffe0-\uffe6]/g;
+
+/** How wide a text is in a terminal, where a Chinese character takes two columns. */
+export const columns = (text: string) => text.replace(WIDE, '  ').length;
+
+/** At most `width` columns, the last an ellipsis if any were cut. Never half of a surrogate pair. */
 export function shorten(text: string, width: number): string {
-  return text.length > width ? `${text.slice(0, width - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+  if (text.length <= width && columns(text) <= width) return text;
+  let kept = text.slice(0, width - 1);
+  while (kept && columns(kept) >= width) kept = kept.slice(0, -Math.ceil((columns(kept) - width + 1) / 2));
+  return `${kept.replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
 export const oneLine = (text: string, width: number) => shorten(text.replace(/\s+/g, ' ').trim(), width);
@@ -42,4 +50,11 @@ export function closest(name: string, known: Iterable<string>): string[] {
     .sort((a, b) => b.score - a.score)
     .slice(0, 3)
     .map(({ word }) => word);
+}
+
+/** Names the first character of a line that only looks like ASCII, as an input method or a web page leaves them. */
+export function lookalikeIn(line = ''): string | undefined {
+  const [found] = /[\u00a0\u3000“”‘’，：＝［］【】｛｝]/.exec(line.replace(/"(?:[^"\\]|\\.)*"|'[^']*'|#.*/g, '')) ?? [];
+  if (line.includes('\0')) return 'Save the file as UTF-8.';
+  return found && `Replace the ${found.trim() || 'no-break or wide space'} on that line with plain ASCII.`;
 }

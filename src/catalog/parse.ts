@@ -8,16 +8,22 @@ import { splitList } from '../base/words.ts';
 import { AGENT_TOOLS, MODEL_TIERS } from '../harness/layout.ts';
 import type { Item, Kind } from './item.ts';
 
-export const itemName = z
-  .string()
-  .check(z.maxLength(64), z.regex(/^[a-z0-9]+(-[a-z0-9]+)*$/, 'use a-z, 0-9 and single inner hyphens'));
+const nameLike = (pattern: RegExp, advice: string) => z.string().check(z.maxLength(64), z.regex(pattern, advice));
+// Some harnesses drop a skill whose name is not ASCII. A rule's name is only that of its file.
+const ASCII_NAME = nameLike(/^[a-z0-9]+(-[a-z0-9]+)*$/, 'use a-z, 0-9 and single inner hyphens');
+const RULE_NAME = nameLike(
+  /^[\p{Ll}\p{Lo}\p{M}0-9]+(-[\p{Ll}\p{Lo}\p{M}0-9]+)*$/u,
+  'use lower-case letters, digits and single inner hyphens',
+);
+export const itemName = (kind: Kind) => (kind === 'rule' ? RULE_NAME : ASCII_NAME);
 const variable = z.string().check(z.regex(/^[A-Za-z_]\w*$/, "give a variable's name, never its value"));
 
 const common = z.object({
-  name: itemName,
+  name: ASCII_NAME,
   description: z.string().check(z.trim(), z.minLength(1), z.maxLength(1024)),
   metadata: z.optional(z.record(z.string(), z.string())),
 });
+const commonToRules = z.extend(common, { name: RULE_NAME });
 const skill = z.object({ compatibility: z.optional(z.string().check(z.maxLength(500))) });
 const command = z.object({ 'argument-hint': z.optional(z.string()) });
 const agent = z.object({ tools: z.optional(z.array(z.enum(AGENT_TOOLS))), tier: z.optional(z.enum(MODEL_TIERS)) });
@@ -40,7 +46,7 @@ export function parseItem(kind: Kind, text: string, file: string, source: string
   const ownName = kind === 'skill' ? path.basename(path.dirname(file)) : path.parse(file).name;
   const data = { name: ownName, ...(kind === 'mcp' ? parseToml(text, file) : parseFrontmatter(text, file).data) };
   const check = <T>(schema: z.ZodMiniType<T>) => validate(schema, data, file, 'See docs/writing-items.md.');
-  const { name, description, metadata = {} } = check(common);
+  const { name, description, metadata = {} } = check(kind === 'rule' ? commonToRules : common);
   if (name !== ownName) {
     throw new TackError(`${file}: it is named "${name}" but stored as "${ownName}".`, { hint: 'Make them the same.' });
   }

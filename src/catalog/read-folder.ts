@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { errorMessage } from '../base/errors.ts';
-import { listFolder, readText } from '../base/files.ts';
+import { listFolder, readStrictly } from '../base/files.ts';
 import { FOLDERS, type Item, KINDS, type Kind } from './item.ts';
 import { parseItem } from './parse.ts';
 
@@ -22,7 +22,7 @@ export function readItemFolder(root: string, source: string): { items: Item[]; p
   for (const kind of KINDS) {
     for (const file of itemFiles(root, kind)) {
       try {
-        const text = readText(file);
+        const text = readStrictly(file);
         if (text !== undefined) items.push(parseItem(kind, text, file, source));
       } catch (error) {
         problems.push(errorMessage(error));

@@ -24,6 +24,9 @@ export function unknownName(catalog: Catalog, typed: string): UsageError {
   const name = typed.slice(typed.indexOf(':') + 1).toLowerCase();
   const namesakes = catalog.items.filter((item) => item.name === name).map(itemId);
   const names = catalog.items.flatMap((item) => [item.name, ...(item.module ? [item.module] : [])]);
+  const unread = catalog.problems.find((problem) => problem.split(/[\\/.]/).includes(name));
+  if (unread)
+    return new UsageError(`"${typed}" could not be read: ${unread}`, { hint: '`tack lint` checks your items.' });
   const likely = namesakes.length > 0 ? namesakes : closest(name, names);
   return new UsageError(`Nothing in the catalog is called "${typed}".`, {
     hint: `${likely.length > 0 ? `Did you mean ${likely.join(', ')}? ` : ''}\`tack consult\` searches by what you need.`,

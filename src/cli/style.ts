@@ -1,3 +1,5 @@
+import { columns } from '../base/words.ts';
+
 // Styles travel as Unicode noncharacters and become escapes only in `render`, after every real control character is
 // gone. So text from files, packs or agents can be put into any line without being able to drive the terminal.
 const CODES = [0, 1, 2, 31, 32, 33, 36];
@@ -22,8 +24,7 @@ export function render(text: string, colour: boolean): string {
     .replace(MARKS, (found) => (colour ? `\x1b[${CODES[found.charCodeAt(0) - FIRST_MARK]}m` : ''));
 }
 
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
-const width = (text: string) => text.replace(MARKS, '').replace(WIDE, '  ').length;
+const width = (text: string) => columns(text.replace(MARKS, ''));
 
 /** Rows as aligned columns. */
 export function table(rows: readonly (readonly string[])[], indent = ''): string {

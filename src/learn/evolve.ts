@@ -8,7 +8,8 @@ import { confidenceOf, type Instinct, slug } from './instinct.ts';
 const NEEDED = { instincts: 3, skill: 2, agent: 3, agentMean: 0.75 };
 /** Laid out like the team's folder, but never loaded. */
 export const DRAFTS = `${TEAM_FOLDER}/drafts`;
-const VAGUE = /^(?:always|new|run\w*|writ\w*|creat\w*|add\w*|us(?:e|ing)|work\w*|chang\w*|edit\w*|code|files?)$/;
+const VAGUE =
+  /^(?:always|new|run\w*|writ\w*|creat\w*|add\w*|us(?:e|ing)|work\w*|chang\w*|edit\w*|code|files?)$|[的时在当候要]/;
 const OCCASIONS: Record<string, string> = {
   commands: 'before running the build, test or other tools',
   files: 'before changing files that have partners',
@@ -29,7 +30,7 @@ export function evolve(mature: Instinct[], now: number): Draft[] {
   if (mature.length < NEEDED.instincts) return [];
   const taken = new Set<string>();
   const draft = (kind: Draft['kind'], title: string, members: Instinct[], keys: object, body: string): Draft => {
-    const stem = slug(title, 48) || `learnt-${kind}`;
+    const stem = slug(/^[a-z0-9]/i.test(title) ? title : `learnt ${title}`, 48);
     let name = stem;
     for (let n = 2; taken.has(name); n++) name = `${stem}-${n}`;
     taken.add(name);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorMessage, TackError } from '../base/errors.ts';
-import { listFolder, readText } from '../base/files.ts';
+import { listFolder, readStrictly } from '../base/files.ts';
 import { fingerprint } from '../hooks/fingerprint.ts';
 import { masked } from '../memory/screen.ts';
 import { confidenceOf, type Instinct, idFor } from './instinct.ts';
@@ -26,7 +26,7 @@ export function readInstincts(source: string, now: number): { instincts: Instinc
   const instincts = files.sort().flatMap((file) => {
     try {
       if (fs.statSync(file).size > MAX_BYTES) throw new TackError(`${file} is larger than 8 MB.`);
-      return parseInstincts(masked(readText(file) ?? ''), file, now);
+      return parseInstincts(masked(readStrictly(file) ?? ''), file, now);
     } catch (error) {
       skipped.push({ origin: file, reason: errorMessage(error).replace(file, 'This file') });
       return [];

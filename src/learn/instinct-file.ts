@@ -12,7 +12,7 @@ const COUNTS = ['confirmations', 'contradictions', 'followed', 'ignored'] as con
 
 /** `changedAt` stands in for the time of the last evidence, which ECC does not record. */
 export function parseInstincts(text: string, file: string, changedAt: number): Instinct[] {
-  const [, ...parts] = text.replaceAll('\r\n', '\n').split(FENCE);
+  const [, ...parts] = text.replace(/\r\n?/g, '\n').split(FENCE);
   const blocks: { fields: Record<string, string>; body: string }[] = [];
   for (let i = 0; i < parts.length; i++) {
     const fields = readFields(parts[i] ?? '');
@@ -31,7 +31,7 @@ function readFields(block: string): Record<string, string> {
     if (/^".*"$/.test(value)) return value.slice(1, -1).replace(/\\(["\\])/g, '$1');
     return /^'.*'$/.test(value) ? value.slice(1, -1).replaceAll("''", "'") : value;
   };
-  const lines = [...block.matchAll(/^[ \t]*([\w-]+)[ \t]*:(.*)$/gm)];
+  const lines = [...block.matchAll(/^[ \t]*([\w-]+)[^\S\n]*[:：](.*)$/gm)];
   return Object.fromEntries(lines.map(([, key = '', value = '']) => [key.toLowerCase(), unquoted(value.trim())]));
 }
 
@@ -60,7 +60,8 @@ function toInstinct(fields: Record<string, string>, body: string, file: string, 
   };
   const evidence = (take('evidence') ?? '').split('\n').map((line) => line.replace(/^\s*[-*] +/, '').trim());
   const action = take('action') || sections.splice(0).join('').trim() || extra.action || id;
-  const given = Number.parseFloat(confidence ?? '');
+  const number = Number.parseFloat(confidence?.replace(',', '.') ?? '');
+  const given = number > 1 && number <= 100 ? number / 100 : number;
   return {
     id: SAFE_ID.test(id.toLowerCase()) ? id.toLowerCase() : idFor(id, id),
     trigger,

@@ -96,7 +96,8 @@ function nodeOf({ id, title, kind, entityType, body }: Memory): GraphNode {
 
 export function toMermaid({ nodes, edges }: Graph): string {
   // Mermaid reads markup, directives and quotes inside labels, so all but plain characters become its entity codes.
-  const label = (text: string) => `"${text.replace(/[^\p{L}\p{N} _.,/()-]/gu, (mark) => `#${mark.codePointAt(0)};`)}"`;
+  const label = (text: string) =>
+    `"${text.replace(/[^\p{L}\p{M}\p{N} _.,/()-]/gu, (mark) => `#${mark.codePointAt(0)};`)}"`;
   const names = new Map(nodes.map(({ id }, i) => [id, `n${i}`]));
   return [
     'flowchart LR',

@@ -42,7 +42,9 @@ export function moveSessions(move: Move): Outcome {
 
 /** `undefined` for a template that was never filled in. */
 function readSession(move: Move, file: string): Session | undefined {
-  const text = masked(readText(file) ?? '').replaceAll('\r\n', '\n');
+  const text = masked(readText(file) ?? '')
+    .replace(/[ \t]*(?:\r\n?|\n)/g, '\n')
+    .replaceAll('\u00a0', ' ');
   const field = (name: string) =>
     new RegExp(`^\\*\\*${name}:\\*\\*[ \\t]*(.*\\S)`, 'im').exec(text)?.[1]?.replace(/^unknown$/, '') || undefined;
   const generated = GENERATED.exec(text)?.[0] ?? '';

@@ -1,4 +1,5 @@
 import { shortHash } from '../base/hash.ts';
+import { shorten } from '../base/words.ts';
 import type { Item } from '../catalog/item.ts';
 
 const MAX_LENGTH = 64;
@@ -10,6 +11,17 @@ export function slug(text: string): string {
     .replace(/[^a-z0-9]+/g, '-')
     .slice(0, MAX_LENGTH)
     .replace(/^-|-$/g, '');
+}
+
+/** The same for a rule, whose name may be in any script. */
+export function ruleSlug(text: string): string {
+  if (!/\p{Lo}/u.test(text)) return slug(text);
+  const words =
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .match(/[\p{Ll}\p{Lo}\p{M}0-9]+/gu) ?? [];
+  return shorten(words.join('-'), MAX_LENGTH).replace(/-?…$/, '');
 }
 
 /** Skills, commands and agents share one set of names, because some harnesses install all three as skills. */

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorMessage } from '../../base/errors.ts';
-import { listFolder, readText } from '../../base/files.ts';
+import { listFolder, readStrictly } from '../../base/files.ts';
 import { FOLDERS, type Item, KINDS, type Kind } from '../item.ts';
 import { parseItem } from '../parse.ts';
 import { itemFiles } from '../read-folder.ts';
@@ -40,10 +40,10 @@ export function lintPath(target: string, known: readonly Item[]): { checked: num
   const items: Linted[] = [];
   let checked = 0;
   for (const [kind, file] of filesAt(target)) {
-    const text = readText(file);
-    if (text === undefined && listFolder(path.dirname(file)).length === 0) continue;
+    if (!fs.existsSync(file) && listFolder(path.dirname(file)).length === 0) continue;
     checked++;
     try {
+      const text = readStrictly(file);
       if (text === undefined) throw new Error(`The folder has no ${SKILL_FILE}; harnesses need that exact name.`);
       items.push({ ...parseItem(kind, text, file, 'lint'), text });
     } catch (error) {

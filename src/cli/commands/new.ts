@@ -23,9 +23,9 @@ export default tackCommand('new', {
     const { findProject } = await import('../../base/project.ts');
     const { itemName, parseItem } = await import('../../catalog/parse.ts');
     const { scaffold, PLACEHOLDER } = await import('../../catalog/scaffold.ts');
-    if (!itemName.safeParse(name).success) {
+    if (!itemName(kind).safeParse(name).success) {
       throw new UsageError(`"${name}" cannot be an item's name.`, {
-        hint: 'Use up to 64 of a-z, 0-9 and single inner hyphens, such as release-checklist.',
+        hint: 'Use up to 64 of a-z, 0-9 and single inner hyphens, such as release-checklist. Its text, and the name of a rule, can be in any language.',
       });
     }
     const root = into === undefined ? path.join(findProject(host).root, TEAM_FOLDER) : resolvePath(host, into);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { UsageError } from '../../base/errors.ts';
-import { decode } from '../../base/files.ts';
+import { decodeStrictly } from '../../base/files.ts';
 import { resolvePath } from '../../base/paths.ts';
 import { SCOPES } from '../../memory/memory.ts';
 import type { Author } from '../../memory/permission.ts';
@@ -21,8 +21,8 @@ export async function bodyOf(terminal: Terminal, options: { body?: string; bodyF
   if ([body, bodyFile, stdin].filter((way) => way !== undefined).length > 1) {
     throw new UsageError('The text was given more than once.', { hint: 'Use one of --body, --body-file and --stdin.' });
   }
-  if (bodyFile !== undefined) return decode(fs.readFileSync(resolvePath(terminal.host, bodyFile)));
-  return stdin ? decode(Buffer.concat(await process.stdin.toArray())) : body;
+  if (bodyFile !== undefined) return decodeStrictly(fs.readFileSync(resolvePath(terminal.host, bodyFile)), bodyFile);
+  return stdin ? decodeStrictly(Buffer.concat(await process.stdin.toArray()), 'Standard input') : body;
 }
 
 export function authorOf(terminal: Terminal, harness?: string): Author {

@@ -92,5 +92,8 @@ function describe(lifted: Lifted[], folder: string): string {
     dim(`from ${origin}`),
     variables.length > 0 ? yellow(`set ${variables.join(', ')} in your environment`) : '',
   ]);
-  return `${bold(`Copying ${count(lifted.length, 'item')} into ${folder}/`)}. The originals stay as they are.\n${table(rows, '  ')}`;
+  const advice = lifted.some(({ isUnnamed }) => isUnnamed)
+    ? '\nSome harnesses take only a-z and digits in a name. Rename the numbered copies as you like, then run `tack sync`.'
+    : '';
+  return `${bold(`Copying ${count(lifted.length, 'item')} into ${folder}/`)}. The originals stay as they are.\n${table(rows, '  ')}${advice}`;
 }

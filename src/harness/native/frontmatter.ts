@@ -52,7 +52,7 @@ export function ruleReach(data: Data): 'always' | 'on-request' | string[] {
   if (data.alwaysApply === true || data.trigger === 'always_on') return 'always';
   const globs = [data.paths ?? data.globs ?? data.applyTo ?? []]
     .flat()
-    .flatMap((list) => String(list).match(/(?:[^,{]|\{[^}]*\})+/g) ?? [])
+    .flatMap((list) => String(list).match(/(?:[^,，{]|\{[^}]*\})+/g) ?? [])
     .flatMap((glob) => glob.trim().replace(/^\[?["']|["']\]?$/g, '') || []);
   if (globs.some((glob) => /^\*\*(\/\*)?$/.test(glob))) return 'always';
   // Cursor matches `*.ts` at any depth.

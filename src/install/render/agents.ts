@@ -15,6 +15,8 @@ export function renderAgents(output: Output, agents: ItemOf<'agent'>[]): void {
       if (!generated) continue;
       const folder = path.dirname(generated.file);
       if (!theirs.has(folder)) theirs.set(folder, usersAgents(output, folder));
+      const original = agent.importedFrom && path.join(output.place.root, agent.importedFrom);
+      if (original && path.dirname(original) === folder && output.exists(original)) continue;
       const namesake = theirs.get(folder)?.get(agent.name);
       if (namesake) {
         output.note(

@@ -21,7 +21,7 @@ export function renderAsSkills(output: Output, items: SkillLike[], needing: Targ
     const theirs = new Set(clashing.flatMap((target) => target.slots.skills.folders));
     // An imported skill's namesake is its original, and reaching the other harnesses is worth a second listing.
     const barred = item.importedFrom
-      ? new Set([...theirs].filter((folder) => isTheirs(output, mainFile(folder, item))))
+      ? new Set([...theirs].filter((folder) => namesOf(item).some((name) => isTheirs(output, mainFile(folder, name)))))
       : theirs;
     const lacking = needing.filter((target) => !clashing.includes(target));
     const folders = theirs.size === 0 ? usual : chooseFolders(output.targets, lacking, barred);
@@ -35,11 +35,18 @@ export function renderAsSkills(output: Output, items: SkillLike[], needing: Targ
 }
 
 // Item names hold no separator, and `path.join` is slow over thousands of them.
-const mainFile = (folder: string, { name }: SkillLike) => `${folder}${path.sep}${name}${path.sep}SKILL.md`;
+const mainFile = (folder: string, name: string) => `${folder}${path.sep}${name}${path.sep}SKILL.md`;
 const isTheirs = (output: Output, file: string) => !output.ownsFile(file) && output.exists(file);
 
+/** An imported item goes by its original's name too, which differs where that was not ASCII. */
+const namesOf = ({ name, importedFrom }: SkillLike) =>
+  importedFrom ? [name, path.posix.parse(importedFrom.replace(/\/SKILL\.md$/, '.md')).name] : [name];
+
 function hasNamesake(output: Output, { slots: { skills } }: Target, item: SkillLike): boolean {
-  const files = [...skills.folders.map((folder) => mainFile(folder, item)), ...(skills.namesakes?.(item.name) ?? [])];
+  const files = namesOf(item).flatMap((name) => [
+    ...skills.folders.map((folder) => mainFile(folder, name)),
+    ...(skills.namesakes?.(name) ?? []),
+  ]);
   const theirs = files.find((file) => isTheirs(output, file));
   if (theirs && !item.importedFrom)
     output.note(

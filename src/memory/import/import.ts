@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { errorMessage, TackError } from '../../base/errors.ts';
-import { decode } from '../../base/files.ts';
+import { decodeStrictly } from '../../base/files.ts';
 import { shortHash } from '../../base/hash.ts';
 import { isInside } from '../../base/paths.ts';
 import type { Draft } from '../draft.ts';
@@ -99,7 +99,7 @@ export async function importMemory(
 
 function readSource(source: string): Found {
   if (fs.statSync(source).isDirectory() || /\.md$/i.test(source)) return readMarkdown(source);
-  const found = readGraphFile(decode(fs.readFileSync(source)), source);
+  const found = readGraphFile(decodeStrictly(fs.readFileSync(source), source), source);
   if (found.incoming.length > 0 || found.skipped.length === 0) return found;
   throw new TackError(`${source} is not in a format that can be imported.`, {
     hint: "Name the MCP memory server's memory.jsonl, a Markdown file or a folder of them.",

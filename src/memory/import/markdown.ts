@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorMessage } from '../../base/errors.ts';
-import { decode } from '../../base/files.ts';
+import { decodeStrictly } from '../../base/files.ts';
 import { parseFrontmatter } from '../../base/frontmatter.ts';
 import { isRecord } from '../../base/schema.ts';
 import { listVault } from '../index/writer.ts';
@@ -40,7 +40,7 @@ export function readMarkdown(source: string): Found {
 }
 
 function readNote(file: string): Incoming[] {
-  const text = decode(fs.readFileSync(file));
+  const text = decodeStrictly(fs.readFileSync(file), file);
   const { data, body } = parseFrontmatter(text, file);
   const key = fs.realpathSync(file);
   if (data.schema === SCHEMA || data.schema === ECC_SCHEMA) {

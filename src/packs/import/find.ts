@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorMessage } from '../../base/errors.ts';
-import { decode, listFolder, readText, realTarget } from '../../base/files.ts';
+import { decodeStrictly, listFolder, readText, realTarget } from '../../base/files.ts';
 import { parseJson } from '../../base/json.ts';
 import { isInside } from '../../base/paths.ts';
 import { parseToml } from '../../base/toml.ts';
@@ -78,7 +78,7 @@ export function findNative(site: Site): { found: Native[]; skipped: string[] } {
           visit(origin, (file) => {
             found.push({
               origin,
-              entry: readEntry(kind, decode(fs.readFileSync(file)), origin, within),
+              entry: readEntry(kind, decodeStrictly(fs.readFileSync(file), origin), origin, within),
               files: new Map(),
             });
           });
@@ -88,7 +88,7 @@ export function findNative(site: Site): { found: Native[]; skipped: string[] } {
   }
   for (const origin of places.instructions) {
     visit(origin, (real) => {
-      const text = markdown.remove(readText(real) ?? '', BLOCK, origin, '');
+      const text = markdown.remove(decodeStrictly(fs.readFileSync(real), origin), BLOCK, origin, '');
       const within = `${path.basename(origin).replace(/^\.|(-instructions)?\.md$/g, '')}-instructions`;
       if (!ONLY_IMPORTS.test(text))
         found.push({ origin, entry: readEntry('rule', text, origin, within), files: new Map() });

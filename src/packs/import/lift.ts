@@ -5,7 +5,7 @@ import { errorMessage } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import type { Item, Kind } from '../../catalog/item.ts';
 import { parseItem } from '../../catalog/parse.ts';
-import { freeName, nameKey, slug } from '../names.ts';
+import { freeName, nameKey, ruleSlug, slug } from '../names.ts';
 import { portableServer, Variables } from '../read/portable-server.ts';
 import { entryText, itemFile } from '../read/read-pack.ts';
 import { commandLine, serverText } from '../read/runnables.ts';
@@ -17,6 +17,8 @@ const LOCAL_SECRETS = /(^|\/)([^/]*\.env|\.env\.(?!example|sample|template)[^/]+
 
 export interface Lifted {
   id: string;
+  /** Its own name had nothing that every harness accepts in one. */
+  isUnnamed: boolean;
   origin: string;
   /** Relative to the folder of own items. */
   files: Tree;
@@ -55,7 +57,11 @@ export function lift(found: Native[], options: LiftOptions): { lifted: Lifted[];
       continue;
     }
     const others = wish ? [`${wish}-${origin.split('/')[0]?.replace(/\.\w+$(?<!^\.\w+)/, '')}`, `${wish}-${kind}`] : [];
-    const name = freeName(kind, [...wishes, ...others], `${origin} ${wishes}`, names);
+    // A copy keeps its name, even one that the user gave it since.
+    const copy = options.existing.find((item) => item.importedFrom === origin && item.kind === kind);
+    const own = copy?.name ?? (kind === 'rule' ? ruleSlug(wishes[0] ?? '') : '');
+    const isFree = own && !names.has(nameKey({ kind, name: own }));
+    const name = isFree ? own : freeName(kind, [...wishes, ...others], `${origin} ${wishes}`, names);
     names.add(nameKey({ kind, name }));
     try {
       const file = itemFile({ kind, name });
@@ -67,7 +73,13 @@ export function lift(found: Native[], options: LiftOptions): { lifted: Lifted[];
       const target = path.join(options.folder, file);
       const isTaken = there !== undefined || fs.existsSync(target);
       if (!isTaken || (options.force && (there?.kind ?? kind) === kind)) {
-        lifted.push({ id: `${kind}:${name}`, origin, files, variables: [...variables.toSet] });
+        lifted.push({
+          id: `${kind}:${name}`,
+          isUnnamed: !wish && !own,
+          origin,
+          files,
+          variables: [...variables.toSet],
+        });
       } else if (readText(target)?.replaceAll('\r\n', '\n') !== text) {
         skipped.push(`${origin}: you have a different ${there?.kind ?? kind} ${name} already; --force replaces it`);
       }
