@@ -12,6 +12,8 @@ export interface RunningService {
   methods?: Record<string, (params: never) => unknown>;
   /** While this is true, a daemon that started on demand stays. */
   isBusy(): boolean;
+  /** What stopping it now would interrupt. After an upgrade, the daemon makes way once this is zero. */
+  underWay(): number;
   /** A line for `tack daemon status`. */
   describe?(): string;
   /** Services are told at once, and the daemon exits when all are done. */
@@ -31,5 +33,7 @@ export interface DaemonStatus {
   startedAt: number;
   /** It exits when it has been idle for a while. */
   onDemand: boolean;
-  services: Record<string, { busy: boolean; description?: string }>;
+  /** tackroom was upgraded since it started. */
+  outdated?: boolean;
+  services: Record<string, { busy: boolean; underWay?: number; description?: string }>;
 }

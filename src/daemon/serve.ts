@@ -14,6 +14,8 @@ import { loadServices } from './services.ts';
 
 const IDLE_SECONDS = 120;
 const CHECK_MS = 1000;
+/** How long an upgrade gets to put the rest of its files in place. */
+const INSTALL_MS = 5000;
 const TAKEOVER_MS = 60_000;
 
 /** The lock may be held for a moment by a daemon that is leaving, or by whoever clears up after one. */
@@ -47,8 +49,18 @@ function startWatchdog(host: Host): () => void {
   return () => watchdog.stdin.end('\n');
 }
 
-/** Runs every feature's service until it is stopped, or with `onDemand` until all have been idle for a while. */
-export async function serve(host: Host, options: { onDemand: boolean; log(message: string): void }): Promise<void> {
+export interface ServeOptions {
+  onDemand: boolean;
+  /** Whether anyone would start it again, were it to end after an upgrade. */
+  replaceable?: boolean;
+  log(message: string): void;
+}
+
+/**
+ * Runs every feature's service until it is stopped, or with `onDemand` until all have been idle for a while. Where it
+ * ended to make way for an upgrade, it returns its last status.
+ */
+export async function serve(host: Host, options: ServeOptions): Promise<DaemonStatus | undefined> {
   const { log } = options;
   const release = await takeOver(host);
   const startedAt = host.now();
@@ -61,9 +73,12 @@ export async function serve(host: Host, options: { onDemand: boolean; log(messag
   let calls = 0;
 
   const status = (): DaemonStatus => ({
-    ...{ pid: process.pid, version: VERSION, startedAt, onDemand },
+    ...{ pid: process.pid, version: VERSION, startedAt, onDemand, outdated: builtAt() !== build },
     services: Object.fromEntries(
-      [...running].map(([name, service]) => [name, { busy: service.isBusy(), description: service.describe?.() }]),
+      [...running].map(([name, service]) => [
+        name,
+        { busy: service.isBusy(), underWay: service.underWay(), description: service.describe?.() },
+      ]),
     ),
   });
   const own: RunningService['methods'] = {
@@ -81,6 +96,12 @@ export async function serve(host: Host, options: { onDemand: boolean; log(messag
   const isBusy = () => calls > 0 || [...running.values()].some((service) => service.isBusy());
   const builtAt = () => fs.statSync(packagePath('dist/cli/tack.cjs'), { throwIfNoEntry: false })?.ctimeMs;
   const build = builtAt();
+  const isReplaced = () =>
+    builtAt() !== build &&
+    host.now() - (builtAt() ?? host.now()) > INSTALL_MS &&
+    calls === 0 &&
+    [...running.values()].every((service) => service.underWay() === 0);
+  let last: DaemonStatus | undefined;
 
   // One run's fault must not take the others with it.
   for (const kind of ['uncaughtException', 'unhandledRejection']) {
@@ -122,6 +143,11 @@ export async function serve(host: Host, options: { onDemand: boolean; log(messag
   while (!leaving.signal.aborted && fs.existsSync(addressFile(host))) {
     if (isBusy()) busyAt = host.now();
     if (onDemand && host.now() - busyAt > idleMs) break;
+    if (options.replaceable && isReplaced()) {
+      log('tackroom was upgraded, so this daemon makes way for a new one.');
+      last = status();
+      break;
+    }
     await sleep(CHECK_MS, undefined, { signal: leaving.signal }).catch(() => {});
   }
   leave();
@@ -130,4 +156,5 @@ export async function serve(host: Host, options: { onDemand: boolean; log(messag
   dismissWatchdog();
   close();
   release();
+  return last;
 }

@@ -43,7 +43,7 @@ export function courier(
   }
 
   return {
-    isBusy: () => underWay.size > 0,
+    underWay: () => underWay.size,
     idle: () => Promise.all(underWay.values()),
     /** Starts on all that this worker owes. */
     async catchUp(worker: WorkerInfo, fence: Fence): Promise<void> {

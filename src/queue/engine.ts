@@ -63,10 +63,16 @@ export async function startEngine(context: DaemonContext, queue: Queue) {
 
   return {
     queue,
-    get running() {
-      return worker?.running ?? 0;
+    get underWay() {
+      return (worker?.running ?? 0) + deliveries.underWay();
     },
-    isBusy: () => hasSchedules || deliveries.isBusy() || Boolean(worker && (queue.shared || worker.isBusy)),
+    get hasSchedules() {
+      return hasSchedules;
+    },
+    get isPaused() {
+      return worker?.paused ?? false;
+    },
+    isBusy: () => hasSchedules || deliveries.underWay() > 0 || Boolean(worker && (queue.shared || worker.isBusy)),
     wake() {
       worker?.wake();
       ticker.ring();

@@ -37,11 +37,19 @@ async function start(context: DaemonContext): Promise<RunningService> {
   const local = engineOn(() => openLocalQueue(host));
   const main = url ? engineOn(() => openSharedQueue(url, { takes: true })) : local;
   // A user who has never queued anything gets no database, and a shared one that is down is tried until it is up.
-  const opener = repeat(async () => {
-    if (hasLocalQueue(host)) await local();
-    if (url) await main();
-    return LOOK_MS;
-  }, log);
+  let trouble: string | undefined;
+  const opener = repeat(
+    async () => {
+      if (hasLocalQueue(host)) await local();
+      if (url) await main();
+      trouble = undefined;
+      return LOOK_MS;
+    },
+    (message) => {
+      trouble = message.replace(/^queue:/, 'It cannot start:');
+      log(message);
+    },
+  );
 
   let endpoint: { url: string; close(): void } | undefined;
   async function listen(): Promise<string | undefined> {
@@ -59,6 +67,7 @@ async function start(context: DaemonContext): Promise<RunningService> {
     return endpoint.url;
   }
   await listen().catch((error) => log(errorMessage(error)));
+  const underWay = () => engines.reduce((sum, engine) => sum + engine.underWay, 0);
 
   return {
     methods: {
@@ -67,9 +76,12 @@ async function start(context: DaemonContext): Promise<RunningService> {
       status: () => ({ endpoint: endpoint?.url, shared: Boolean(url) }),
     },
     isBusy: () => endpoint !== undefined || engines.some((engine) => engine.isBusy()),
+    underWay,
     describe() {
-      const running = engines.reduce((sum, engine) => sum + engine.running, 0);
-      return `Queue: ${count(running, 'task')} running here${endpoint ? `; events at ${endpoint.url}` : ''}.`;
+      const schedules = engines.some((engine) => engine.hasSchedules) && 'it fires schedules';
+      const parts = [`${count(underWay(), 'task')} running here`, schedules, endpoint && `events at ${endpoint.url}`];
+      const paused = engines.some((engine) => engine.isPaused) ? ' It is paused until `tack daemon resume`.' : '';
+      return `Queue: ${parts.filter(Boolean).join('; ')}.${paused}${trouble ? ` ${trouble}` : ''}`;
     },
     async stop() {
       endpoint?.close();

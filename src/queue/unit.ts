@@ -15,7 +15,9 @@ const systemd = (text: string) => `"${text.replace(/["\\]/g, '\\$&').replaceAll(
 
 /** The user unit that keeps the daemon up. It holds no secret: those go in `daemon.env`. */
 export function serviceUnit(host: Host): { file: string; text: string; enable: string; disable: string } {
-  const command = [process.execPath, packagePath('dist/cli/tack.cjs'), 'daemon', 'serve'];
+  // Homebrew removes a version's folder when it upgrades, and keeps this link.
+  const node = process.execPath.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/');
+  const command = [node, packagePath('dist/cli/tack.cjs'), 'daemon', 'serve', '--supervised'];
   const env = Object.entries({
     PATH: host.env.PATH ?? '',
     TACK_HOME: dataPath(host),
@@ -24,9 +26,19 @@ export function serviceUnit(host: Host): { file: string; text: string; enable: s
   if (host.platform === 'linux') {
     const lines = [
       ...[`# ${MARK}`, '[Unit]', 'Description=tackroom daemon', 'StartLimitIntervalSec=0', '', '[Service]'],
-      `ExecStart=${command.map((word) => systemd(word).replaceAll('$', '$$$$')).join(' ')}`,
+      // systemd takes no quote or backslash in the program's own path.
+      `ExecStart=/usr/bin/env ${command.map((word) => systemd(word).replaceAll('$', '$$$$')).join(' ')}`,
       ...env.map(([name, value]) => `Environment=${systemd(`${name}=${value}`)}`),
-      ...['Restart=on-failure', 'RestartSec=5', 'KillMode=mixed', '', '[Install]', 'WantedBy=default.target', ''],
+      ...[
+        'Restart=on-failure',
+        'RestartSec=5',
+        'KillMode=mixed',
+        'SyslogIdentifier=tackroom',
+        '',
+        '[Install]',
+        'WantedBy=default.target',
+        '',
+      ],
     ];
     return {
       file: path.join(configHome(host), 'systemd/user/tackroom.service'),

@@ -29,6 +29,7 @@ interface Attempt {
 
 /** Takes tasks from a queue, as many at once as it has slots, and answers for them until they are settled. */
 export class Worker {
+  paused = false;
   private readonly queue: Queue;
   private readonly options: WorkerOptions;
   private readonly attempts = new Map<number, Attempt>();
@@ -37,7 +38,6 @@ export class Worker {
   private fence: Fence | undefined;
   private renewedAt = 0;
   private lookedAt = 0;
-  private paused = false;
   private leaving = false;
   private hasQueued = true;
 

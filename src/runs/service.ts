@@ -40,6 +40,7 @@ export default {
         },
       },
       isBusy: () => scheduler.liveRuns > 0,
+      underWay: () => scheduler.liveRuns,
       describe: () => `${count(scheduler.liveRuns, 'live run')}.`,
       stop: () => scheduler.stopAll({ state: 'interrupted', reason: 'The daemon was stopped.' }),
     };

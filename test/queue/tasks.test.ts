@@ -164,7 +164,7 @@ test('daemon install writes a unit without secrets, and leaves a unit of the use
   const box = sandbox({ home: 'my 100% home' });
   const { file, text } = box.json(['daemon', 'install'], { env: { ANTHROPIC_API_KEY: 'private' } });
   expect(box.read(file)).toBe(text);
-  expect(text).toMatch(/^ExecStart=".*tack\.cjs" "daemon" "serve"$/m);
+  expect(text).toMatch(/^ExecStart=.*tack\.cjs" "daemon" "serve"/m);
   expect(text).toContain('my 100%% home');
   expect(text).not.toContain('private');
   box.json(['daemon', 'install', '--remove']);

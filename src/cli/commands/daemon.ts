@@ -1,7 +1,11 @@
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
+import { count } from '../../base/words.ts';
 import type { DaemonStatus } from '../../daemon/contract.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import type { Terminal } from '../terminal.ts';
+
+const OUTDATED =
+  'tackroom was upgraded since it started. It is replaced once no work is under way; in the foreground, restart it.';
 
 function report(terminal: Terminal, status: DaemonStatus | undefined): void {
   terminal.result({ running: status !== undefined, ...status }, () => {
@@ -11,18 +15,24 @@ function report(terminal: Terminal, status: DaemonStatus | undefined): void {
     return [
       `The daemon is running: process ${status.pid}, tackroom ${status.version}, for ${minutes} min.`,
       ...Object.values(status.services).flatMap(({ description }) => description ?? []),
-      ...(status.onDemand ? ['It exits when it is idle.'] : []),
+      ...(status.onDemand ? ['It exits when it has no work, schedule or route to look after.'] : []),
+      ...(status.outdated ? [OUTDATED] : []),
     ].join('\n');
   });
 }
 
 const serve = tackCommand('serve', { summary: 'Run it in the foreground (the default)', example: 'tack daemon' })
   .option('--on-demand', 'exit when idle')
-  .action(async ({ onDemand = false }, command) => {
+  .option('--supervised', 'exit with 75 after an upgrade, for a service manager to start it again')
+  .action(async ({ onDemand = false, supervised = false }, command) => {
     const terminal = terminalOf(command);
     const { serve } = await import('../../daemon/serve.ts');
+    const { callDaemon, startDaemon } = await import('../../daemon/client.ts');
     const log = (message: string) => terminal.print(`${new Date(terminal.host.now()).toISOString()} ${message}`);
-    await serve(terminal.host, { onDemand, log });
+    const replaced = await serve(terminal.host, { onDemand, replaceable: onDemand || supervised, log });
+    if (replaced && supervised) process.exitCode = 75;
+    else if (replaced)
+      await (replaced.onDemand ? callDaemon(terminal.host, 'daemon.status') : startDaemon(terminal.host));
     // A service's last timer or socket must not keep a daemon that has given up its lock.
     setTimeout(() => process.exit(), 100).unref();
   });
@@ -51,9 +61,17 @@ const stop = tackCommand('stop', {
 }).action(async (_options, command) => {
   const terminal = terminalOf(command);
   const { daemonStatus, stopDaemon } = await import('../../daemon/client.ts');
-  const pid = terminal.dryRun ? (await daemonStatus(terminal.host))?.pid : await stopDaemon(terminal.host);
+  const before = await daemonStatus(terminal.host);
+  const pid = terminal.dryRun ? before?.pid : await stopDaemon(terminal.host);
+  const [runs = 0, tasks = 0] = [before?.services.runs?.underWay, before?.services.queue?.underWay];
   terminal.result({ stopped: pid !== undefined && !terminal.dryRun, pid }, () =>
-    pid ? `${terminal.dryRun ? 'Would stop' : 'Stopped'} the daemon, process ${pid}.` : 'The daemon was not running.',
+    [
+      pid ? `${terminal.dryRun ? 'Would stop' : 'Stopped'} the daemon, process ${pid}.` : 'The daemon was not running.',
+      ...(runs > 0
+        ? [`That interrupts ${count(runs, 'run')}. \`tack runs resume <id>\` continues one of your own.`]
+        : []),
+      ...(tasks > 0 ? [`The next daemon takes up its ${count(tasks, 'task')} again: \`tack daemon start\`.`] : []),
+    ].join('\n'),
   );
 });
 

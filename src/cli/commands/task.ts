@@ -27,7 +27,7 @@ const list = tackCommand('list', {
   example: 'tack task list --state failed',
 })
   .option('--state <states>', `any of ${STATES.join(', ')}`, someOf(STATES))
-  .option('--limit <count>', 'how many', limit, 30)
+  .option('-n, --limit <count>', 'how many', limit, 30)
   .option('--before <id>', 'only older ones', taskId)
   .action(async (flags, command) => (await actions()).list(terminalOf(command), flags));
 

@@ -19,7 +19,7 @@ const list = tackCommand('list', { summary: 'List the workers that are up', exam
 
 const fence = tackCommand('fence', {
   summary: "End a worker's tasks when its lease runs out. The worker runs this",
-  example: 'tack worker fence <id>',
+  example: 'tack worker fence 1',
 })
   .argument('<id>', 'what its runs are labelled with')
   .action(async (id, _flags, command) => {

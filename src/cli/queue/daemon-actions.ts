@@ -78,6 +78,10 @@ export function install(terminal: Terminal, { remove = false }): void {
     makePrivateFolder(daemonFolder(host));
     writeAtomic(file, text);
   }
+  if (host.env.TACK_DATABASE_URL && !databaseUrl({ ...host, env: { XDG_CONFIG_HOME: host.env.XDG_CONFIG_HOME } })) {
+    const where = displayPath(host, environmentFile(host));
+    terminal.warn(`The unit will serve only this machine's queue until you put TACK_DATABASE_URL in ${where}.`);
+  }
   terminal.result({ file, text, enable, written: !dryRun }, () =>
     [
       dryRun ? `Would write ${shown}:\n\n${text}` : `Wrote ${shown}.`,

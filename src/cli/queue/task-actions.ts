@@ -18,6 +18,7 @@ import { change, getGoing, refuseInJob, requirePerson, withNewQueue } from './se
 import { facts, jobFacts, shownJob, stateText, taskTable, taskText } from './text.ts';
 
 const WAIT_POLL_MS = 100;
+const STRANDED_ROUNDS = 30;
 const MAX_CHILDREN = 1000;
 
 /** The source of a task that a job adds, once it is clear that the job may. */
@@ -58,6 +59,12 @@ export async function add(
   });
 }
 
+async function warnIfStranded(terminal: Terminal, queue: Queue): Promise<boolean> {
+  const isStranded = !queue.shared && !(await callIfRunning(terminal.host, 'queue.status').catch(() => true));
+  if (isStranded) terminal.warn('No daemon is up, so nothing runs. Start one with `tack daemon start`.');
+  return isStranded;
+}
+
 export function list(terminal: Terminal, flags: { state?: TaskState[]; before?: number; limit: number }) {
   return withQueue(terminal.host, async (queue) => {
     const tasks = await listTasks(queue, { ...flags, states: flags.state });
@@ -72,9 +79,7 @@ export function list(terminal: Terminal, flags: { state?: TaskState[]; before?: 
         ...(paused ? [yellow('The queue is paused. `tack daemon resume` lets it go on.')] : []),
       ].join('\n');
     });
-    const isStranded =
-      !queue.shared && (counts.queued ?? counts.running) && !(await callIfRunning(terminal.host, 'queue.status'));
-    if (isStranded) terminal.warn('No daemon is up, so nothing runs. Start one with `tack daemon start`.');
+    if (counts.queued ?? counts.running) await warnIfStranded(terminal, queue);
   });
 }
 
@@ -83,7 +88,8 @@ const isOnItsWay = ({ state, holder }: Task) => ['queued', 'running', 'waiting']
 async function showIn(terminal: Terminal, queue: Queue, id: number, flags: { log?: boolean; wait?: boolean }) {
   let { task, job } = await getTask(queue, id);
   if (flags.wait) terminal.progress(`Waiting for task ${id}. It goes on if you stop waiting.`);
-  while (flags.wait && isOnItsWay(task)) {
+  for (let round = 1, isTold = false; flags.wait && isOnItsWay(task); round++) {
+    if (!isTold && round % STRANDED_ROUNDS === 0) isTold = await warnIfStranded(terminal, queue);
     await sleep(WAIT_POLL_MS);
     task = (await getTask(queue, id)).task;
   }

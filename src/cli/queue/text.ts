@@ -75,12 +75,20 @@ const failedDelivery = ({ deliveries }: Task) => deliveries?.some(({ state }) =>
 export const noteOf = (task: Task) =>
   shorten([task.reason?.split('\n')[0], failedDelivery(task) && 'A delivery failed.'].filter(Boolean).join(' '), 70);
 
+/** The columns for an agent's run and its cost, where any of these tasks has one. */
+export function runColumns(tasks: Task[]) {
+  const isShown = tasks.some(({ run }) => run);
+  const cost = (task?: Task) => (task?.costUsd === undefined ? '' : `$${task.costUsd.toFixed(2)}`);
+  return { heads: isShown ? ['RUN', 'COST'] : [], of: (task?: Task) => (isShown ? [task?.run ?? '', cost(task)] : []) };
+}
+
 export function taskTable(tasks: Task[], now: number): string {
+  const runs = runColumns(tasks);
   const rows = tasks.map((task) => [
-    ...[String(task.id), stateText(task.state), dim(ago(now - task.createdAt))],
+    ...[String(task.id), stateText(task.state), dim(ago(now - task.createdAt)), ...runs.of(task)],
     ...[`${task.source ? dim(`${task.source} `) : ''}${shorten(task.title, 50)}`, dim(noteOf(task))],
   ]);
-  return table([['ID', 'STATE', 'ADDED', 'TASK', ''].map(bold), ...rows]);
+  return table([['ID', 'STATE', 'ADDED', ...runs.heads, 'TASK', 'NOTE'].map(bold), ...rows]);
 }
 
 export function taskText(host: Host, { task, job }: Claim): string {

@@ -21,7 +21,7 @@ export function addTriggerCommands(parent: CommandUnknownOpts, kind: Trigger['ki
     async (_flags, command) => (await actions()).list(terminalOf(command), kind),
   );
   const history = named('history', `Show what a ${noun} started, and what it passed over and why`, false)
-    .option('--limit <count>', 'how many', whole(1, 1000), 20)
+    .option('-n, --limit <count>', 'how many', whole(1, 1000), 20)
     .action(async (name, { limit }, command) => (await actions()).history(terminalOf(command), kind, name, limit));
   parent.addCommand(list, { isDefault: true }).addCommand(history);
   for (const verb of Object.keys(simple) as (keyof typeof simple)[]) {

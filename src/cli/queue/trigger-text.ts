@@ -5,7 +5,7 @@ import { titleOf } from '../../queue/tasks.ts';
 import { type HistoryEntry, nounOf, type Route, type Schedule, type Trigger } from '../../queue/triggers/model.ts';
 import { formatTime, isOneTime, nextTimes } from '../../queue/triggers/times.ts';
 import { bold, dim, table } from '../style.ts';
-import { type Fact, facts, jobFacts, noteOf, shownJob, stateText } from './text.ts';
+import { type Fact, facts, jobFacts, noteOf, runColumns, shownJob, stateText } from './text.ts';
 
 const PREVIEWED = 5;
 
@@ -62,10 +62,17 @@ export function triggerTable(triggers: Trigger[]): string {
 
 export function historyTable(trigger: Trigger, entries: HistoryEntry[], tasks: Map<number, Task>): string {
   const timezone = trigger.kind === 'cron' ? trigger.timezone : undefined;
+  const runs = runColumns([...tasks.values()]);
   const rows = entries.map(({ at, tick, task: id, note }) => {
     const task = tasks.get(id ?? 0);
     const remarks = [note, task && noteOf(task)].filter(Boolean).join(' ');
-    return [formatTime(tick ?? at, timezone), String(id ?? ''), task ? stateText(task.state) : '', dim(remarks)];
+    return [
+      formatTime(tick ?? at, timezone),
+      String(id ?? ''),
+      task ? stateText(task.state) : '',
+      ...runs.of(task),
+      dim(remarks),
+    ];
   });
-  return table([['TIME', 'TASK', 'STATE', ''].map(bold), ...rows]);
+  return table([['TIME', 'TASK', 'STATE', ...runs.heads, 'NOTE'].map(bold), ...rows]);
 }
