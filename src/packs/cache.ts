@@ -8,6 +8,7 @@ import type { Digests, Item } from '../catalog/item.ts';
 import { readLockHead } from '../install/lock-head.ts';
 import type { Finding } from '../scan/finding.ts';
 import type { PackConfig } from './config.ts';
+import type { Elsewhere } from './read/elsewhere.ts';
 import type { PackHook, PackServer } from './read/runnables.ts';
 
 // Read on every prompt, so nothing here loads a schema or YAML library.
@@ -26,6 +27,7 @@ export interface Report {
   held: Record<string, Finding[]>;
   findings: Finding[];
   skipped: string[];
+  elsewhere: Elsewhere[];
 }
 
 export interface Runnables {

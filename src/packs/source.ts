@@ -15,6 +15,8 @@ export type Source =
 const NPM = /^npm:((?:@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*)(?:@([\w^~<>=*][\w.^~<>=*+ -]*))?$/i;
 const PATH = /^(\.{1,2}([\\/]|$)|[\\/]|~[\\/]|[a-z]:[\\/])/i;
 const GIT_URL = /^((https?|ssh|git|file):\/\/\S|\w[\w.-]*@\w[\w.-]*:[^:])/i;
+/** A host without a user, as in `work:team/kit.git`, where ssh's own settings name one. */
+const SSH_HOST = /^(?!(github|npm):)\w[\w.-]+:[^:\s]+\.git\/?$/;
 const SHORTHAND = /^(?:github:|github\.com\/)?(\w[\w-]*\/[\w.-]+?)(?:\.git)?(?:\/(.+))?$/;
 const WEB_PAGE = /^(https:\/\/[^/]+\/[^/]+\/.+?)(?:\/-)?\/(?:tree|blob)\/([^/]+)(?:\/(.*))?$/;
 const FORMS = 'A source is a folder (./path), a git URL with an optional #ref, owner/repo or npm:name.';
@@ -47,7 +49,7 @@ export function parseSource(host: Host, text: string, base: string): Source {
   if (PATH.test(location)) return git(local(location));
   const [, repository, pageRef, pageFolder] = WEB_PAGE.exec(location) ?? [];
   if (repository) return git(repository, ref ?? pageRef, pageFolder);
-  if (GIT_URL.test(location)) return git(location);
+  if (GIT_URL.test(location) || SSH_HOST.test(location)) return git(location);
   const [, shorthand, folder] = SHORTHAND.exec(location) ?? [];
   if (shorthand) return git(`https://github.com/${shorthand}.git`, ref, folder ?? within);
   throw new UsageError(`"${text}" is not a folder here, nor any other kind of source.`, { hint: FORMS });
@@ -68,7 +70,7 @@ export function sourceIdentity(source: Source, base: string): string {
   if (source.kind === 'npm') return `npm:${source.name}`;
   if (source.kind === 'folder') return place(source.folder);
   if (path.isAbsolute(source.url)) return place(source.url);
-  const url = URL.parse(source.url.replace(/^([^/]*@[^/:]+):/, 'ssh://$1/'));
+  const url = URL.parse(source.url.replace(/^([^/:]+):(?!\/\/)/, 'ssh://$1/'));
   const location = url ? path.posix.normalize(url.host + url.pathname.replace(/%2f|%5c/gi, '/')) : source.url;
   return location.replace(/(\.git)?\/*$/, '');
 }

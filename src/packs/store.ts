@@ -47,6 +47,7 @@ function fill(folder: string, name: string, { tree, skipped }: Fetched): void {
     held,
     findings,
     skipped: [...skipped, ...read.skipped],
+    elsewhere: read.elsewhere,
   };
   const runnables: Runnables = {
     hooks: held.hooks ? [] : read.hooks,

@@ -145,7 +145,8 @@ test('reads marketplaces, plugins and Agent Plugins packages', () => {
   });
   const { pack } = box.json(['add', folder, '--with', 'plugin:one', '--yes']);
   expect(pack.items.sort()).toEqual(['agent:scout', 'command:ship', 'mcp:web', 'rule:go-style', 'skill:dig']);
-  expect(pack.skipped.join()).toMatch(/tack add https:\/\/example.test\/r.git#:p.*outside the pack/);
+  expect(pack.skipped.join()).toMatch(/outside the pack/);
+  expect(pack.elsewhere).toMatchObject([{ name: 'far', source: 'https://example.test/r.git#:p' }]);
   expect(box.read('.claude/agents/scout.md')).toContain('tools: Read, Grep, Glob\nmodel: haiku');
   expect(box.read('.gemini/commands/ship.toml')).toContain('Ship {{args}} now.');
   expect(box.read('.claude/rules/tack-go-style.md')).toContain('**/*.mod');

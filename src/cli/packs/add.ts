@@ -1,21 +1,20 @@
 import type { Scope } from '../../base/config/config.ts';
-import { TackError, UsageError } from '../../base/errors.ts';
+import { UsageError } from '../../base/errors.ts';
 import { itemId } from '../../catalog/item.ts';
-import { HOOKS } from '../../catalog/selectors.ts';
-import { readLockedPacks } from '../../install/lock-file.ts';
-import { findSite, isInstalled, type Site } from '../../install/site.ts';
-import { PACK_NAME } from '../../packs/config.ts';
+import { findSite, isInstalled } from '../../install/site.ts';
 import { isPicked } from '../../packs/join.ts';
-import { baseOf, openPack, type Pack, resolvePack } from '../../packs/open.ts';
+import { baseOf, type Pack } from '../../packs/open.ts';
 import { resolvePick, runs } from '../../packs/picks.ts';
-import { requireAllowed } from '../../packs/policy.ts';
-import { defaultPackName, parseSource, recordedSource, sourceIdentity } from '../../packs/source.ts';
+import { recordedSource } from '../../packs/source.ts';
 import { recordedPacks, unknownPicks } from '../../packs/sources.ts';
 import { carryOut } from '../install/carry-out.ts';
 import { paragraphs } from '../install/describe.ts';
 import type { Terminal } from '../terminal.ts';
-import { capped, describeItems, describePack, packData } from './describe.ts';
-import { openOptions, packsJob } from './job.ts';
+import { openPlugins, pluginNamed } from './add-plugins.ts';
+import { describeItems, describePack, packData } from './describe.ts';
+import { packsJob } from './job.ts';
+import { nameFor } from './name.ts';
+import { hasContent, openToAdd } from './open-to-add.ts';
 
 interface AddFlags {
   skills?: string[];
@@ -33,38 +32,41 @@ export async function addPack(terminal: Terminal, typed: string, flags: AddFlags
   const listed = Object.hasOwn(recorded, typed) ? recorded[typed] : undefined;
   const source = listed?.source ?? recordedSource(terminal.host, typed, baseOf(site));
   const name = flags.name ?? (listed ? typed : nameFor(site, source));
-  requireFreeName(site, name, source);
-  requireAllowed(site, source);
-  const config = { ...(Object.hasOwn(recorded, name) && recorded[name]), source };
-  const pin = readLockedPacks(site.lockFile)[name];
-  // Picking more from a pack is not an update of it.
-  const pack = await (pin?.source === source
-    ? openPack(site, name, config, pin, openOptions(terminal))
-    : resolvePack(site, name, config, openOptions(terminal)));
-  requireContent(pack);
+  const pack = await openToAdd(terminal, site, name, source);
 
   const named = [
     ...(flags.skills ?? []).map((skill) => (skill.includes(':') ? skill : `skill:${skill}`)),
     ...(flags.with ?? []),
   ];
   const isGuided = named.length === 0 && !flags.all && terminal.interactive && !terminal.yes && !terminal.dryRun;
-  const picks = isGuided
-    ? await (await import('./choose.ts')).choose(pack)
-    : named.flatMap((pick) => resolvePick(pack, pick));
-  if (!picks) return terminal.print('Nothing was changed.');
+  const chosen = isGuided ? await (await import('./choose.ts')).choose(pack) : named;
+  if (!chosen) return terminal.print('Nothing was changed.');
+  const own = chosen.filter((pick) => !pluginNamed(pack, pick));
+  const picks = own.flatMap((pick) => resolvePick(pack, pick));
   const [only, second] = pack.items;
   if (named.length === 0 && !isGuided && only?.kind === 'skill' && !second) picks.push(itemId(only));
-  const picked = withPicks(pack, picks, flags.all);
+  const wanted = chosen.flatMap((pick) => pluginNamed(pack, pick) ?? []);
+  const plugins = await openPlugins(terminal, site, pack, wanted, flags.all ?? false);
+  const report = { ...pack.report, skipped: [...plugins.skipped, ...pack.report.skipped] };
+  const picked = withPicks({ ...pack, report }, picks, flags.all);
+  // A marketplace that only points elsewhere has nothing to pin.
+  const packs = [...(hasContent(pack) ? [picked] : []), ...plugins.packs];
+  if (packs.length === 0 && !terminal.dryRun) {
+    terminal.print(describePack(picked));
+    throw new UsageError(`${source} only lists plugins that are hosted elsewhere, and none was added.`, {
+      hint: 'Name those that you want, as in --with plugin:<name>, or add --all.',
+    });
+  }
 
   const showsItems = terminal.dryRun && named.length === 0 && !flags.all;
   const job = packsJob(terminal, site, {
-    changed: new Map([[name, picked]]),
+    changed: new Map(packs.map((one) => [one.name, one])),
     options: { targets: flags.target, profile: flags.profile, detect: !isInstalled(site) },
-    heading: paragraphs(showsItems && describeItems(picked), describePack(picked)),
-    data: { pack: packData(picked) },
+    heading: paragraphs(showsItems && describeItems(picked), ...[picked, ...plugins.packs].map(describePack)),
+    data: { pack: packData(picked), plugins: plugins.packs.map(packData) },
   });
   await carryOut(terminal, job);
-  if (named.some((pick) => resolvePick(pack, pick).every((id) => pack.report.held[id]))) terminal.fail();
+  if (own.some((pick) => resolvePick(pack, pick).every((id) => pack.report.held[id]))) terminal.fail();
 }
 
 function withPicks(pack: Pack, picks: string[], wantsAll: boolean | undefined): Pack {
@@ -75,43 +77,4 @@ function withPicks(pack: Pack, picks: string[], wantsAll: boolean | undefined): 
     .filter((id) => !gone.includes(id) && !covered.has(id))
     .sort((a, b) => Number(runs(a)) - Number(runs(b)) || (a < b ? -1 : 1));
   return { ...pack, config: { ...pack.config, all, items: items.length > 0 ? items : undefined } };
-}
-
-/** A source and the folder within it, whatever the ref or version. */
-function placeOf(site: Site, source: string): string {
-  const parsed = parseSource(site.host, source, baseOf(site));
-  return `${sourceIdentity(parsed, baseOf(site))} ${(parsed.kind === 'git' && parsed.within) || ''}`;
-}
-
-function nameFor(site: Site, source: string): string {
-  const known = Object.entries(recordedPacks(site)).find(
-    ([, config]) => placeOf(site, config.source) === placeOf(site, source),
-  );
-  return known?.[0] ?? defaultPackName(parseSource(site.host, source, baseOf(site)), baseOf(site));
-}
-
-function requireFreeName(site: Site, name: string, source: string): void {
-  if (!PACK_NAME.test(name) || name.length > 64) {
-    throw new UsageError(`"${name}" cannot name a pack.`, {
-      hint: 'Use up to 64 of a-z, 0-9 and single inner hyphens, but not catalog, team or user.',
-    });
-  }
-  const [, taken] = Object.entries(recordedPacks(site)).find(([other]) => other === name) ?? [];
-  if (taken && placeOf(site, taken.source) !== placeOf(site, source)) {
-    throw new UsageError(`There is a pack called ${name} already, from ${taken.source}.`, {
-      hint: `Give this one another with --name, or run \`tack remove ${name}\` first.`,
-    });
-  }
-}
-
-function requireContent({ config, report, runnables }: Pack): void {
-  if (Object.keys(report.details).length > 0 || runnables.hooks.length > 0 || report.held[HOOKS]) return;
-  throw new TackError(
-    [`${config.source} has no skills, agents, commands, rules, servers or hooks.`, ...capped(report.skipped)].join(
-      '\n',
-    ),
-    {
-      hint: 'A pack holds folders with a SKILL.md, or is a plugin or marketplace.',
-    },
-  );
 }

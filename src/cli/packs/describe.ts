@@ -10,6 +10,7 @@ import { bold, dim, green, red, table, yellow } from '../style.ts';
 
 const MAX_LINES = 20;
 const MAX_NAMES = 12;
+const NONE_PICKED = 'nothing; `tack consult` and `tack show` find its items at no cost';
 
 export function capped(lines: string[]): string[] {
   if (lines.length <= MAX_LINES) return lines;
@@ -42,6 +43,7 @@ export function packData(pack: Pack) {
     held: Object.entries(report.held).map(([id, findings]) => ({ id, findings })),
     findings: report.findings,
     skipped: report.skipped,
+    elsewhere: report.elsewhere,
   };
 }
 
@@ -61,11 +63,13 @@ export function describePack(pack: Pack): string {
   const unpicked = [...ofKind(items, 'mcp').map(itemId), ...(hooks.length > 0 ? ['hooks'] : [])].filter(
     (id) => !config.items?.includes(id),
   );
+  const elsewhere = report.elsewhere.map((plugin) => `plugin:${plugin.name}`);
   const lesser = report.findings.length - Object.values(report.held).flat().length;
   const rows = [
     ['Pack', `${name}, from ${pin.source} at ${pinOf(pin)}`],
     ['Holds', [...countKinds(items), ...hooks].join(', ')],
-    ['Picked', names(packData(pack).picked) || 'nothing; `tack consult` and `tack show` find its items at no cost'],
+    ['Picked', names(packData(pack).picked) || (items.length > 0 ? NONE_PICKED : '')],
+    ['Lists', elsewhere.length > 0 ? `${names(elsewhere)} (hosted elsewhere; --with or --all fetches them)` : ''],
     ['Replaces', names(picked.filter((item) => builtIn.has(nameKey(item))).map((item) => `our ${item.name}`))],
     ['Left off', unpicked.length > 0 ? `${names(unpicked)} (name them with --with; they need your consent)` : ''],
     ['Findings', lesser > 0 ? `${lesser} below high; \`tack pack list ${name}\` shows them` : ''],
@@ -77,11 +81,12 @@ export function describePack(pack: Pack): string {
   ].join('\n');
 }
 
-export function describeItems({ items, config }: Pack): string {
+export function describeItems({ items, config, report }: Pack): string {
   const wanted = isPicked(config);
-  return table(
-    items.map((item) => [wanted(item) ? green('*') : ' ', itemId(item), dim(item.description.slice(0, 70))]),
-  );
+  return table([
+    ...items.map((item) => [wanted(item) ? green('*') : ' ', itemId(item), dim(item.description.slice(0, 70))]),
+    ...report.elsewhere.map(({ name, description }) => [' ', `plugin:${name}`, dim(description.slice(0, 70))]),
+  ]);
 }
 
 export const describeFindings = (findings: Finding[], label = 'finding:') =>

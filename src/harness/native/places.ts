@@ -4,6 +4,9 @@ export const PLUGIN_MANIFEST = /^(?:(.*)\/)?\.(?:claude|cursor|codex|antigravity
 export const MARKETPLACES = ['.claude-plugin', '.cursor-plugin', '.agents/plugins'].map(
   (at) => `${at}/marketplace.json`,
 );
+/** A folder of copies made for one harness, such as `codex-skills/`. Claude Code's are in the format that we read. */
+export const HARNESS_COPIES =
+  /(^|[/-])(codex|cursor|gemini|copilot|opencode|windsurf|antigravity|qwen|kimi|codebuddy|zed)(-[\w-]+)?\//i;
 export const PLUGIN_SERVER_FILES = ['.mcp.json', 'mcp.json'];
 /** A harness would load a skill folder that holds these as a plugin, hooks and servers included. */
 export const PLUGIN_PARTS = /(^|\/)(\.[a-z]+-plugin\/|\.mcp\.json$)/i;

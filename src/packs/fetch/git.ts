@@ -18,6 +18,7 @@ export async function fetchGit(caller: Host, source: GitSource, scratch: string,
   const env = Object.fromEntries(Object.entries(caller.env).filter(([name]) => !OF_ANOTHER_REPOSITORY.test(name)));
   const host = { ...caller, cwd: scratch, env: { ...env, GIT_DIR: scratch } };
   await git(host, ['init', '--quiet', '--bare', '--template=']);
+  for (const file of await includedAt(caller, host)) await git(host, ['config', '--add', 'include.path', file]);
   const commit = await fetchCommit(host, source.url, pinned ?? source.ref ?? 'HEAD');
 
   const builder = new TreeBuilder(source.url);
@@ -61,8 +62,36 @@ async function fetchCommit(host: Host, url: string, ref: string): Promise<string
     const commit = result.code === 0 && (await resolve(isId ? ref : 'FETCH_HEAD'));
     if (commit) return commit;
   }
-  const cause = result.code === 0 ? `it has no commit ${ref}` : redact(result.stderr.trim().split('\n')[0] ?? '');
-  throw new TackError(`Could not fetch ${url}: ${cause.replace(/^(fatal|error): /, '') || 'git was interrupted'}`, {
+  const cause = result.code === 0 ? `it has no commit ${ref}` : redact(causeIn(result.stderr));
+  throw new TackError(`Could not fetch ${url}: ${cause || 'git was interrupted'}`, {
     hint: 'Nothing was changed. Check the address, the ref, your network and your git credentials.',
   });
+}
+
+/** Ssh's own reason is the line before git's, and a server's greeting may come before that. */
+function causeIn(stderr: string): string {
+  const lines = stderr.split(/\r?\n/).filter((line) => line.trim());
+  const failure = lines.findIndex((line) => /^(fatal|error): /.test(line));
+  const line =
+    lines[failure - Number(failure > 0 && /from remote repository/.test(lines[failure] ?? ''))] ?? lines[0] ?? '';
+  if (/could not read (Username|Password)/.test(line)) return 'it needs a login, and git has no credentials for it';
+  return line.replace(/^(fatal|error): /, '');
+}
+
+/** The user's settings that apply only in some folders, through `includeIf`, often hold the key for work. */
+async function includedAt(caller: Host, scratch: Host): Promise<string[]> {
+  const origins = async (host: Host) => {
+    const { stdout } = await tryGit(host, [
+      'config',
+      '--global',
+      '--includes',
+      '--list',
+      '--name-only',
+      '--show-origin',
+      '-z',
+    ]);
+    return new Set(stdout.split('\0').flatMap((field) => /^file:(.+)/s.exec(field)?.[1] ?? []));
+  };
+  const [here, there] = await Promise.all([origins(caller), origins(scratch)]);
+  return [...here].filter((file) => !there.has(file));
 }

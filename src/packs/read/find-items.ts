@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { FOLDERS } from '../../catalog/item.ts';
+import { HARNESS_COPIES } from '../../harness/native/places.ts';
 import { filesUnder, type Tree } from '../tree.ts';
 import type { TextKind } from './entry.ts';
 import { declared, type Plugin } from './plugins.ts';
@@ -18,7 +19,11 @@ const NOT_AN_ITEM = /(^|\/)(readme|license|changelog|contributing)(\.[\w-]+)?\.m
 const SECONDARY = /(^|\/)(\.[^/]+|docs?|i18n|translations|tests?|fixtures|examples?|dist|build)\//;
 
 export const isSkillFile = (file: string) => /(^|\/)skill\.md$/i.test(file);
-export const isSecondary = (file: string) => SECONDARY.test(file.replace(/^(.*\/)?skills\//, '$1'));
+
+/** A plugin that is called after a harness is still a plugin. */
+export const isSecondary = ({ file, plugin }: Found) =>
+  SECONDARY.test(file.replace(/^(.*\/)?skills\//, '$1')) ||
+  (!plugin.file && HARNESS_COPIES.test(`${dirname(dirname(file))}/`));
 
 /** Every item file, in the order in which they get to choose names. */
 export function findItems(tree: Tree, plugins: Plugin[], packName: string, skipped: string[]): Found[] {
@@ -46,8 +51,11 @@ export function findItems(tree: Tree, plugins: Plugin[], packName: string, skipp
         .map((found): Found => ({ ...found, kind, plugin }));
     }),
   );
-  const rank = ({ kind, file }: Found) =>
-    (kind !== 'skill' ? 1000 : isSecondary(file) ? 100 : 0) + file.split('/').length;
+  const rank = (found: Found) => {
+    const group = found.kind !== 'skill' ? 1000 : isSecondary(found) ? 100 : 0;
+    // At one depth, `skills/` goes before `skills-zh/`.
+    return group + found.file.split('/').length + (/(^|\/)skills\//.test(found.file) ? 0 : 0.5);
+  };
   const distinct = new Map([...others, ...skills].map((found) => [found.file, found]));
   return [...distinct.values()].sort((a, b) => rank(a) - rank(b) || (a.file < b.file ? -1 : 1));
 }

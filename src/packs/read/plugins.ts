@@ -4,7 +4,9 @@ import { parseJson, valueAt } from '../../base/json.ts';
 import { isRecord } from '../../base/schema.ts';
 import { textAt as stringAt } from '../../harness/dialect-tools.ts';
 import { MARKETPLACES, PLUGIN_MANIFEST } from '../../harness/native/places.ts';
+import { slug } from '../names.ts';
 import { type Tree, textAt } from '../tree.ts';
+import { type Elsewhere, sourceOf } from './elsewhere.ts';
 
 /** A folder that holds items by kind. The top of a pack is one, with or without a manifest. */
 export interface Plugin {
@@ -26,8 +28,8 @@ export function jsonAt(tree: Tree, file: string, skipped: string[]): unknown {
   }
 }
 
-/** The pack's plugins, the most deeply nested first. */
-export function findPlugins(tree: Tree, skipped: string[]): Plugin[] {
+/** The pack's plugins, the most deeply nested first. Those that it only lists are added to `elsewhere`. */
+export function findPlugins(tree: Tree, skipped: string[], elsewhere: Elsewhere[]): Plugin[] {
   const plugins = new Map<string, Plugin>([['.', { root: '.', manifests: [] }]]);
   const add = (root: string, file: string, manifest: unknown) => {
     const plugin = plugins.get(root) ?? { root, manifests: [] };
@@ -49,7 +51,11 @@ export function findPlugins(tree: Tree, skipped: string[]): Plugin[] {
       const { source, name } = entry;
       const local = stringAt(source, 'source') === 'local' ? stringAt(source, 'path') : source;
       if (typeof local !== 'string') {
-        skipped.push(`plugin ${name}: it is in another repository; add it with \`tack add ${elsewhere(source)}\``);
+        const [far, known] = [sourceOf(source), slug(String(name))];
+        if ('reason' in far) skipped.push(`plugin ${name}: ${far.reason}`);
+        else if (!elsewhere.some((other) => other.name === known)) {
+          elsewhere.push({ name: known, description: stringAt(entry, 'description') ?? '', ...far });
+        }
         continue;
       }
       const root = within(local.startsWith('.') ? '.' : base, local);
@@ -57,23 +63,26 @@ export function findPlugins(tree: Tree, skipped: string[]): Plugin[] {
       else add(root, file, entry);
     }
   }
+  if (plugins.size === 1 && !plugins.get('.')?.file) {
+    for (const root of impliedRoots(tree)) plugins.set(root, { root, manifests: [] });
+  }
   const depth = ({ root }: Plugin) => (root === '.' ? 0 : root.split('/').length);
   return [...plugins.values()].sort((a, b) => depth(b) - depth(a));
+}
+
+/** Without a manifest, `claude/skills/` shows that `claude/` is where the agents, commands and rules are too. */
+function impliedRoots(tree: Tree): string[] {
+  const roots = new Set(
+    [...tree.keys()].flatMap((file) => /^(?:(.*?)\/)??skills\/.*skill\.md$/i.exec(file)?.slice(1) ?? []),
+  );
+  const [root] = roots;
+  return roots.size === 1 && root ? [root] : [];
 }
 
 /** A path from a manifest as a path in the pack, or `undefined` if it leads out. */
 export function within(root: string, given: string): string | undefined {
   const joined = path.posix.join(root, given).replace(/\/$/, '');
   return path.posix.isAbsolute(given) || `${joined}/`.startsWith('../') ? undefined : joined;
-}
-
-function elsewhere(source: unknown): string {
-  const npm = stringAt(source, 'package');
-  if (npm) return `npm:${npm}`;
-  const [ref = '', folder] = [stringAt(source, 'sha', 'ref'), stringAt(source, 'path')];
-  const address = `${stringAt(source, 'repo', 'url')}${ref || folder ? `#${ref}` : ''}${folder ? `:${folder}` : ''}`;
-  // The user may paste this into a shell.
-  return /^[\w@:/.#+-]+$/.test(address) ? address : '<its address>';
 }
 
 /** What the manifests give under a key: paths in the pack, and values written in place. */

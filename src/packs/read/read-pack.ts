@@ -6,6 +6,7 @@ import { parseItem } from '../../catalog/parse.ts';
 import { RUNNING_KEYS } from '../../harness/native/places.ts';
 import { freeName, nameKey, slug } from '../names.ts';
 import { type Tree, textAt } from '../tree.ts';
+import type { Elsewhere } from './elsewhere.ts';
 import { type Entry, readEntry } from './entry.ts';
 import { type Found, findItems, isSecondary } from './find-items.ts';
 import { findPlugins } from './plugins.ts';
@@ -26,6 +27,7 @@ export interface ReadItem {
 export interface ReadPack {
   items: ReadItem[];
   hooks: PackHook[];
+  elsewhere: Elsewhere[];
   skipped: string[];
 }
 
@@ -40,7 +42,8 @@ export function entryText({ description, fields, body }: Entry, name: string): s
 /** Turns a pack of any layout into items of ours. A bad item is named in `skipped` and hides no other. */
 export function readPack(tree: Tree, pack: string): ReadPack {
   const skipped: string[] = [];
-  const plugins = findPlugins(tree, skipped);
+  const elsewhere: Elsewhere[] = [];
+  const plugins = findPlugins(tree, skipped, elsewhere);
   const items: ReadItem[] = [];
   const bodies = new Map<string, string>();
   for (const found of findItems(tree, plugins, pack, skipped)) {
@@ -48,7 +51,7 @@ export function readPack(tree: Tree, pack: string): ReadPack {
       const entry = readEntry(found.kind, textAt(tree, found.file) ?? '', found.file, found.within);
       const [wish = ''] = entry.wishes;
       const namesake = bodies.get(nameKey({ kind: entry.kind, name: slug(wish) }));
-      if (namesake === entry.body || (namesake !== undefined && found.kind === 'skill' && isSecondary(found.file))) {
+      if (namesake === entry.body || (namesake !== undefined && found.kind === 'skill' && isSecondary(found))) {
         skipped.push(`${found.file}: another copy of ${slug(wish)}`);
         continue;
       }
@@ -65,7 +68,7 @@ export function readPack(tree: Tree, pack: string): ReadPack {
     }
   }
   items.push(...readServers(tree, plugins, pack, skipped));
-  return { items, hooks: readHooks(tree, plugins, skipped), skipped: [...new Set(skipped)] };
+  return { items, hooks: readHooks(tree, plugins, skipped), elsewhere, skipped: [...new Set(skipped)] };
 }
 
 /** Names for an item whose own is taken: by its plugin, by the folders above it, by its kind. */
