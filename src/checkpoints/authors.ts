@@ -3,6 +3,7 @@ import { type Activity, activityDuring } from './activity.ts';
 import { CLOCK_SLACK_MS } from './changes.ts';
 import { bornAt, Disk, parentsOf } from './disk.ts';
 import type { Change, Step } from './model.ts';
+import { paced } from './paced.ts';
 import type { Store } from './store.ts';
 
 /** Time for a harness's other hooks, such as a formatter, to finish with a file after the last logged event. */
@@ -21,7 +22,7 @@ export async function markAuthors(store: Store, step: Step, stopped: boolean, fo
   const disk = new Disk(store.root);
   // A harness may have tools that fire no hook.
   step.unconfirmed = !own.madeCalls && step.kind === 'turn';
-  for (const change of step.changes) {
+  for await (const change of paced(step.changes)) {
     const wasFormatted = formatted.includes(join(store.root, change.path));
     const mine = Math.max(claim(own, change, disk), wasFormatted ? LIKELY : NONE);
     const theirs = Math.max(NONE, ...others.map((other) => claim(other, change, disk)));

@@ -1,6 +1,7 @@
 import { bornAt, Disk } from './disk.ts';
 import { type Change, isSame, type OpenStep, type Snapshot, type Version } from './model.ts';
 import { saveFiles } from './objects.ts';
+import { paced } from './paced.ts';
 import { type Store, splitZ } from './store.ts';
 
 /** File times come from a clock that lags the system's by up to a tick. */
@@ -17,7 +18,7 @@ export async function changesSince(store: Store, step: OpenStep, end: Snapshot) 
   const [wasSkipped, isSkipped] = [new Map(step.start.skipped), new Map(end.skipped)];
   const unsaved = [...wasSkipped].filter(([file, stamp]) => isSkipped.get(file) !== stamp).map(([file]) => file);
   const result = { changes: [] as Change[], unsaved: unsaved.filter((file) => !changes.get(file)?.before) };
-  for (const change of changes.values()) {
+  for await (const change of paced(changes.values())) {
     const { path, before, after } = change;
     const stats = disk.file(path);
     if (isSame(before, after) || (!before && wasSkipped.has(path))) continue;

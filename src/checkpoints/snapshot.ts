@@ -8,6 +8,7 @@ import { excludeOwnData, followIgnoreRules } from './ignore-rules.ts';
 import { MB } from './limits.ts';
 import { FILE, type Snapshot } from './model.ts';
 import { addToIndex, setEntries } from './objects.ts';
+import { paced } from './paced.ts';
 import { type Store, splitZ } from './store.ts';
 
 const MAX_NEW_FILES = 250_000;
@@ -37,7 +38,8 @@ async function attempt(store: Store): Promise<Snapshot> {
   ]);
   const disk = new Disk(store.root);
   const candidates = [...new Set([...touched, ...fresh, ...(await missingForced(store, disk))])];
-  const savable = new Set(candidates.filter((file) => disk.canSave(file, limits.fileBytes)));
+  const savable = new Set<string>();
+  for await (const file of paced(candidates)) if (disk.canSave(file, limits.fileBytes)) savable.add(file);
   checkSize(store, disk, savable);
   const skipped = candidates.flatMap((file): Snapshot['skipped'] => {
     const stats = savable.has(file) ? undefined : disk.file(file);
@@ -50,7 +52,7 @@ async function attempt(store: Store): Promise<Snapshot> {
   }
 
   const modes = new Map(state.modes);
-  for (const file of candidates) {
+  for await (const file of paced(candidates)) {
     const stats = savable.has(file) && store.host.platform !== 'win32' ? disk.file(file) : undefined;
     if (stats && modeOf(stats) !== gitMode(modeOf(stats))) modes.set(file, modeOf(stats));
     else modes.delete(file);
