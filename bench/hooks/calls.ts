@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import path from 'node:path';
+import { isPluginHookFor } from '../../src/harness/native/plugin-hooks.ts';
 import { Sandbox } from '../../test/support/sandbox.ts';
 import { succeeded } from '../measure.ts';
 
@@ -49,9 +50,9 @@ export async function replay(
   const steps = payloads(box, kind).map((payload) => ({
     input: JSON.stringify(payload),
     commands: (hooks[payload.hook_event_name] ?? [])
-      .filter(({ matcher = '*' }) => matcher === '*' || matcher.split('|').includes(payload.tool_name))
+      .filter(({ matcher }) => isPluginHookFor({ event: payload.hook_event_name, matcher }, payload))
       .flatMap((group) => group.hooks)
-      // Nobody waits for these, so leaving them out favours the peer that has them.
+      // Nobody waits for these.
       .filter((hook) => withAsync || !hook.async)
       .map(({ command }) => command),
   }));
@@ -61,6 +62,14 @@ export async function replay(
   const [{ ms, codes }] = await once(spawner, 'message');
   if (codes.some(Boolean)) throw new Error(`A hook for a ${kind} call failed: exit codes ${codes}.`);
   return ms;
+}
+
+/** Ends the turn and starts the next, as Claude Code would. */
+export function nextTurn(box: Sandbox, hooks) {
+  for (const hook_event_name of ['Stop', 'UserPromptSubmit']) {
+    const input = JSON.stringify({ session_id: 'bench', cwd: box.project, hook_event_name, prompt: 'Go on.' });
+    succeeded(box.run('/bin/sh', ['-c', hooks[hook_event_name][0].hooks[0].command], { input }));
+  }
 }
 
 export function stopReplaying() {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { outsidePackage } from '../../test/support/outside-package.ts';
 import { Sandbox, TACK } from '../../test/support/sandbox.ts';
-import { CALLS, FILES, installed, replay, stopReplaying } from '../hooks/calls.ts';
+import { CALLS, FILES, installed, nextTurn, replay, stopReplaying } from '../hooks/calls.ts';
 import { percentile, report, shuffled } from '../measure.ts';
 
 const ROUNDS = 15;
@@ -29,7 +29,15 @@ export default async function hooksSuite() {
     large.box.commit();
     // The next checkpoint takes in all the new files, once and in the background.
     await replay(large.box, large.hooks, 'edit');
-    await sleep(20_000);
+    const meanwhile = [];
+    for (const end = Date.now() + 20_000; Date.now() < end; await sleep(100)) {
+      meanwhile.push(await replay(large.box, large.hooks, 'read'));
+    }
+    const [median, slowest] = [0.5, 1].map((share) => percentile(meanwhile, share).toFixed(0));
+    console.log(`\nWhile 50,000 new files are taken in, a read waits ${median} ms, and at most ${slowest} ms.`);
+    // The timed calls belong to a turn that did not itself write 50,000 files.
+    for (const each of [{ box, hooks }, underBash, large]) nextTurn(each.box, each.hooks);
+    await sleep(5000);
     const peers = new Sandbox({ files: FILES });
     boxes.push(peers);
 
@@ -37,6 +45,7 @@ export default async function hooksSuite() {
       const contenders = {
         'sh -c true': [box, both('true')],
         tackroom: [box, hooks],
+        'tackroom, its background hook too': [box, hooks, { withAsync: true }],
         'An empty Node script': [box, both('node empty.js')],
         'tackroom, 1,000,000 events and 50,000 files': [large.box, large.hooks],
         'tackroom, one-shot': [box, both(`node "${TACK}" hook claude`)],

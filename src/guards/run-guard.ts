@@ -13,6 +13,9 @@ const inspections = new WeakMap<ToolCall, Promise<Inspection>>();
 
 const keyOf = (file: string) => `shell-guard.author:${file}`;
 
+/** The commands that the guards found in a call, scripts included. None where no guard has looked at it. */
+export const commandsSeenIn = async (call: ToolCall) => (await inspections.get(call))?.analysis.commands;
+
 export async function runGuard(
   guard: GuardId,
   event: EventOf<'before-tool'>,

@@ -1,13 +1,15 @@
 import type { Host } from '../base/host.ts';
 import { resolvePath } from '../base/paths.ts';
 import { isRecord } from '../base/schema.ts';
-import type { Dialect, Payload, Reply } from './dialect.ts';
+import type { Dialect, NativeEvent, Payload, Reply } from './dialect.ts';
 import { numberAt, plainText, recordAt, type ToolReader, textAt } from './dialect-tools.ts';
 import type { EventDetail, EventKind, HookEvent, ToolCall, ToolResult, Verdict } from './events.ts';
 
 export interface EventRow {
   kind: EventKind;
   matcher?: string;
+  /** A pattern of the tools for which the harness need not wait. They get an entry of their own. */
+  unawaited?: string;
   /** The reply can add context for the model. */
   context?: boolean;
   /** The reply can refuse. */
@@ -44,12 +46,14 @@ export function defineDialect(spec: DialectSpec): Dialect {
   const rows = new Map(Object.entries(spec.events));
   const events = [...rows]
     .filter(([, row]) => !row.unregistered)
-    .map(([name, { kind, matcher, seconds = SECONDS[kind] ?? 60 }]) => ({
-      name,
-      kind,
-      ...(matcher === undefined ? {} : { matcher }),
-      timeout: spec.timeoutUnit === 'seconds' ? seconds : seconds * 1000,
-    }));
+    .flatMap(([name, { kind, matcher, unawaited, seconds = SECONDS[kind] ?? 60 }]): NativeEvent[] => {
+      const event = { name, kind, timeout: spec.timeoutUnit === 'seconds' ? seconds : seconds * 1000 };
+      if (!unawaited) return [matcher === undefined ? event : { ...event, matcher }];
+      return [
+        { ...event, matcher: `^(?!(?:${unawaited})$).*` },
+        { ...event, matcher: unawaited, background: true },
+      ];
+    });
   return {
     shellPayload: (command, cwd, conversation = 'probe') => ({
       session_id: conversation,

@@ -14,6 +14,8 @@ export interface NativeEvent {
   name: string;
   kind: EventKind;
   matcher?: string;
+  /** The harness goes on without waiting, and passes the reply's messages on when they come. */
+  background?: boolean;
   /** In the harness's own unit. */
   timeout: number;
 }

@@ -22,6 +22,7 @@ export interface Call {
   host: Host;
   /** The resident engine took this call and never answered. */
   takenOver?: boolean;
+  settingsOf?: typeof loadSettings;
 }
 
 export interface Answer {
@@ -69,7 +70,7 @@ async function judge(call: Call, dialect: Dialect, event: HookEvent, start: numb
   if (event.kind === 'before-model') {
     return { reply: dialect.reply(deliverable({}, event, dialect, state), event, call.eventName) };
   }
-  const { config, level, switches, problems } = await loadSettings(host);
+  const { config, level, switches, problems } = await (call.settingsOf ?? loadSettings)(host);
   const hooks = switches.filter(({ hook, on }) => on && (hook.guard || !probe)).map(({ hook }) => hook);
   const isLogged = !probe && event.kind !== 'status';
   const arrival = {

@@ -1,18 +1,17 @@
-import { DEADLINE_SECONDS, MAX_RESIDENT_CHARS, POINTER, SLOTS } from './resident/protocol.ts';
+import { MAX_RESIDENT_CHARS, POINTER, SLOTS } from './resident/protocol.ts';
 
 export interface LauncherPaths {
   node: string;
   cli: string;
   engine: string;
   cat: string;
-  sleep: string;
 }
 
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
 /**
- * The text of `hook.sh`. The other side of the exchange is `resident/serve.ts`. It starts as few programs as it can, and
- * those without a locale to load.
+ * The text of `hook.sh`. The other side of the exchange is `resident/serve.ts`. Starting a program is most of its cost, so
+ * it starts only `cat`, and that without a locale to load.
  */
 export function launcherScript(paths: LauncherPaths, resident: boolean): string {
   const start = `# Written by \`tack setup\`. Registered hook commands source this with the harness's name in $1.
@@ -37,23 +36,16 @@ tack_ask() {
     true >"$tack_slot.call" && break
   done
   { printf '%s\\0' $$ "$1" "$2" "$PWD" "$tack_in" && export -p; } >>"$tack_slot.call" || return
-  tack_wait 5<>"$tack_slot" 4<"$tack_slot" 5>&-
+  tack_wait 5<>"$tack_slot" 4<"$tack_slot"
 }
 
 tack_wait() {
+  # It was open for writing only so that opening it to read would not block.
+  exec 5>&-
   echo "$tack_n" 1<>"$tack_dir/$tack_pid/calls" || return
-  tack_state=$tack_pid tack_code=wait
-  while [ "$tack_code" = wait ]; do
-    if [ "$BASH_VERSION" ]; then
-      read -r -t ${DEADLINE_SECONDS} tack_for tack_code tack_out 0<>"$tack_slot" || return
-    else
-      # This read has no timeout, but it ends when the pipe's last writer does.
-      { LC_ALL=C ${quote(paths.sleep)} ${DEADLINE_SECONDS} 3>&- 4<&- & } >"$tack_slot"
-      read -r tack_for tack_code tack_out <&4 || return
-      kill -9 $!
-      wait $!
-    fi
-  done
+  tack_state=$tack_pid
+  # The engine's watchdog ends this read if the engine falls silent.
+  read -r tack_for tack_code tack_out <&4 || return
   tack_state=start
   [ "$tack_for" = $$ ] && [ "$tack_code" != self ] || return
   if [ "$tack_out" = files ]; then

@@ -17,10 +17,15 @@ const LAUNCHER = '"${TACK_HOME:=${XDG_DATA_HOME:=$HOME/.local/share}/tack}/hook.
  * The command line to register. It runs the launcher that `tack setup` wrote, else any `tack` on the PATH, else nothing.
  * Some harnesses tie the user's trust to these exact bytes, so change them only for a grave reason.
  */
-export function hookCommand(harness: string, options: { platform: NodeJS.Platform; event?: string }): string {
+export function hookCommand(
+  harness: string,
+  options: { platform: NodeJS.Platform; event?: string; background?: boolean },
+): string {
   const dialect = dialects.find(({ name }) => name === harness);
   if (!dialect) throw new Error(`${harness} has no hook dialect.`);
-  return commandLine(dialect, options.platform, dialect.eventOnCommandLine ? options.event : undefined);
+  // An entry is known by its command, so an event's second entry needs another one.
+  const namesEvent = dialect.eventOnCommandLine || options.background;
+  return commandLine(dialect, options.platform, namesEvent ? options.event : undefined);
 }
 
 /** The command for the harness that shows a status line. */
@@ -53,9 +58,9 @@ function commandLine(dialect: Dialect, platform: NodeJS.Platform, event: string 
 
 function wantedScript(host: Host): string {
   const system = { ...host, env: { PATH: `/usr/bin:/bin:${host.env.PATH ?? ''}` } };
-  const [cat = 'cat', sleep = 'sleep'] = ['cat', 'sleep'].map((name) => findProgram(system, name));
+  const cat = findProgram(system, 'cat') ?? 'cat';
   const paths = { node: toPosix(process.execPath), cli: toPosix(packagePath('dist/cli/tack.cjs')) };
-  return launcherScript({ ...paths, engine: engineFolder(host), cat, sleep }, host.platform !== 'win32');
+  return launcherScript({ ...paths, engine: engineFolder(host), cat }, host.platform !== 'win32');
 }
 
 export function launcherIsCurrent(host: Host): boolean {

@@ -93,3 +93,22 @@ describe.each(['claude', 'codex', 'gemini'])('%s', (name) => {
     expect([run.code, box.exists('ran')]).toEqual([0, true]);
   });
 });
+
+test('Claude Code does not wait for the hooks after a read, and still gets what they say', async () => {
+  const run = 'grep -q loud || exit 0; until [ -e went-on ]; do sleep 0.1; done; echo Said after a read.';
+  const own = `[[hooks.commands]]\nname = "late"\non = "after-tool"\ntool = "read"\nrun = "${run}"\n`;
+  const box = await setUp('claude', { '~/.config/tack/tack.toml': own, 'quiet.txt': 'a', 'loud.txt': 'b' });
+  const steps = [
+    { read: 'quiet.txt' },
+    { shell: 'sleep 2' },
+    { read: 'loud.txt' },
+    { shell: 'touch went-on; sleep 3' },
+    { say: 'Done.' },
+  ];
+  const { requests, code, stderr } = await runClient('claude', box, { steps });
+  expect(code, stderr).toBe(0);
+  expect(requests[2].text).not.toMatch(/PostToolUse/);
+  expect(requests[4].text).toContain('Said after a read.');
+  const after = box.json(['log']).events.filter(({ kind }) => kind === 'after-tool');
+  expect(after.map(({ tool }) => tool).sort()).toEqual(['read', 'read', 'shell', 'shell']);
+});

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { hookCommand, installLauncher, launcherIsCurrent, removeLauncher } from '../../src/hooks/launcher.ts';
@@ -8,7 +9,8 @@ import { parseExports } from '../../src/hooks/resident/exports.ts';
 import { REPO, sandbox, TACK } from '../support/index.ts';
 import { Agent, startEngine } from './agent.ts';
 
-const SHELLS = ['/bin/sh', '/bin/bash'];
+// Codex runs hooks in the user's login shell.
+const SHELLS = ['/bin/sh', '/bin/bash', '/bin/zsh'].filter((shell) => fs.existsSync(shell));
 const RULE = '[[hooks.rules]]\nname = "no-publish"\naction = "deny"\ncommand = "launch"\nmessage = "Not 现在."\n';
 const userCommand = (run, on = 'before-tool') =>
   `[[hooks.commands]]\nname = "mine"\non = "${on}"\ntool = "read"\ntimeout = 100\nrun = ${JSON.stringify(run)}\n`;
@@ -85,10 +87,13 @@ describe.each(SHELLS)('through %s', (shell) => {
   });
 
   test('exported variables are read back whole', () => {
-    const value = fc.string({ unit: fc.constantFrom(...'a \'"\\$`\n\t\x01=é中😀!', 'export B=') });
+    const value = fc.string({ unit: fc.constantFrom(...'a \'"\\$`\n\t\x01=é中大😀!)', 'export B=') });
     const readsBack = (A, B, LANG) => {
-      const { stdout } = spawnSync(shell, ['-c', 'export -p'], { env: { A, B, LANG }, encoding: 'utf8' });
-      expect(parseExports(stdout)).toMatchObject({ A, B });
+      const PATH = `/bin:${A}::${B}`;
+      // With a socket for its input, bash takes itself for a remote shell and reads its start-up files.
+      const options = { env: { A, B, PATH, LANG, HOME: '/nowhere' }, stdio: ['ignore', 'pipe'], encoding: 'utf8' };
+      const { stdout } = spawnSync(shell, ['-c', 'export -p'], options);
+      expect(parseExports(stdout)).toMatchObject({ A, B, PATH });
     };
     fc.assert(fc.property(value, value, fc.constantFrom('C', 'C.UTF-8'), readsBack), { seed: 1, numRuns: 150 });
   });
@@ -108,6 +113,34 @@ test('eight agents that start together lose no event and leave one engine', asyn
   expect(agents.map((agent) => agent.log().length)).toEqual(Array(8).fill(40));
   const folders = () => fs.readdirSync(path.join(box.data, 'engine')).filter((name) => /^\d+$/.test(name));
   await soon(() => expect(folders()).toEqual([String(enginePid(box))]));
+});
+
+test('an answer that nobody collected does not reach the next caller', async () => {
+  const { box, pid, agent } = await resident();
+  const slot = path.join(box.data, 'engine', String(pid), '0');
+  await soon(() => expect(fs.existsSync(`${slot}.call`)).toBe(false));
+  const reader = fs.openSync(slot, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  fs.writeFileSync(`${slot}.call`, ['1', 'claude', '', box.project, JSON.stringify(read(agent)), ''].join('\0'));
+  fs.writeFileSync(path.join(path.dirname(slot), 'calls'), '0\n');
+  await soon(() => expect(agent.log()).toHaveLength(1));
+  fs.closeSync(reader);
+  await soon(() => expect(fs.existsSync(`${slot}.call`)).toBe(false));
+  box.write({ '~/.config/tack/tack.toml': userCommand('echo $PPID') });
+  expect(agent.send(read(agent)).context).toBe(String(pid));
+});
+
+test('settings that the engine has kept give way to an edit', async () => {
+  const { box, agent } = await resident();
+  const afterRest = async () => {
+    await sleep(2700);
+    return [agent.send(launch(agent)), agent.send(launch(agent))].map(({ decision }) => decision);
+  };
+  expect(await afterRest()).toEqual(['deny', 'deny']);
+  box.write({ 'tack.toml': RULE.replace('"launch"', '"launcx"') });
+  expect(agent.send(launch(agent)).decision).toBeUndefined();
+  expect(await afterRest()).toEqual([undefined, undefined]);
+  box.write({ '~/.config/tack/tack.toml': RULE });
+  expect(agent.send(launch(agent)).decision).toBe('deny');
 });
 
 test('its folder is private, and keeps no payload', async () => {
@@ -137,7 +170,7 @@ test('an upgrade replaces the engine', async () => {
   box.write({ [launcher]: box.read(launcher).replace(TACK, cli) });
   const agent = new Agent(box);
   agent.send(read(agent));
-  const old = Number(await soon(() => box.read(path.join(box.data, 'engine/serving-1'))));
+  const old = Number(await soon(() => box.read(path.join(box.data, 'engine/serving-2'))));
   fs.appendFileSync(cli, '\n');
   expect(agent.send(launch(agent)).decision).toBe('deny');
   await soon(() => expect([undefined, old]).not.toContain(enginePid(box)));

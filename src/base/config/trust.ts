@@ -9,7 +9,7 @@ const VERSION = 1;
 /** Main project root to the requests from its `tack.toml` that the human accepted. */
 type Trusted = Record<string, string[]>;
 
-const trustFile = (host: Host) => dataPath(host, 'trust.json');
+export const trustFile = (host: Host) => dataPath(host, 'trust.json');
 
 function readAll(host: Host): Trusted {
   if (!fs.existsSync(trustFile(host))) return {};

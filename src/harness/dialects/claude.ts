@@ -10,7 +10,8 @@ export default defineDialect({
     SessionStart: { kind: 'session-start', context: true },
     UserPromptSubmit: { kind: 'prompt', context: true, refuses: true },
     PreToolUse: { kind: 'before-tool', matcher: '*', context: true, refuses: true, asks: true },
-    PostToolUse: { kind: 'after-tool', matcher: '*', context: true },
+    // Nothing that follows a look at the files depends on our having seen its result.
+    PostToolUse: { kind: 'after-tool', unawaited: 'Read|Grep|Glob', context: true },
     PostToolUseFailure: { kind: 'after-tool', matcher: '*', context: true },
     PermissionRequest: { kind: 'waiting', matcher: '*' },
     Notification: { kind: 'waiting', unregistered: true },

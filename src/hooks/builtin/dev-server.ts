@@ -11,6 +11,8 @@ export default defineHook({
   tools: ['shell'],
   async run({ call }, { host, mayRefuse }) {
     if (call.background || !(SERVER_HINT.test(call.command) || /npm|yarn|bun/.test(call.command))) return undefined;
+    const seen = await (await import('../../guards/run-guard.ts')).commandsSeenIn(call);
+    if (seen?.every(({ name, args }) => !SERVER_HINT.test([name, ...args].join(' ')))) return undefined;
     const server = (await import('../checks/servers.ts')).foregroundServer(call, host);
     if (!server || !mayRefuse(`dev-server:${fingerprint(server)}`, 2)) return undefined;
     const route =

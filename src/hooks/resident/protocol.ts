@@ -5,11 +5,11 @@ import { dataPath } from '../../base/paths.ts';
 
 // The launcher and the engine meet in a folder that only their user can enter, named after the engine's process id.
 // The launcher claims a slot by creating `N.call`, writes the event there, and sends N down the named pipe `calls`.
-// The engine answers on the named pipe `N` with one line: the launcher's process id, then `wait`, `self` (judge it
+// The engine answers on the named pipe `N` with one line: the launcher's process id, then `self` (judge it
 // yourself) or an exit code, then the reply or `files` (it is in `N.out` and `N.err`). Removing `N.call` frees the slot.
 
 /** Holds the serving engine's process id. The number in its name is the version of the exchange. */
-export const POINTER = 'serving-1';
+export const POINTER = 'serving-2';
 export const SLOTS = Array.from({ length: 32 }, (_, i) => String(i));
 /** The launcher judges the event itself once the engine has been silent this long. */
 export const DEADLINE_SECONDS = 2;

@@ -13,19 +13,22 @@ import { closeLog } from '../log/log.ts';
 import { storeEvents } from '../upkeep.ts';
 import { describeThisEngine, removeDeadFolders, takeOver } from './control.ts';
 import { engineFolder, POINTER, SLOTS } from './protocol.ts';
+import { recentSettings } from './recent-settings.ts';
 import { Slot } from './slot.ts';
 import { ticketFile } from './start.ts';
+import { startWatchdog } from './watchdog.ts';
 
 const IDLE_MS = 10 * 60_000;
-const HEARTBEAT_MS = 400;
 const TIDY_MS = 100;
 const WATCH_MS = 5000;
 /** A leak in some hook must not grow without end: past this the engine makes way for a new one. */
 const MAX_RSS_BYTES = 400 * 1024 * 1024;
 
+const CLI = packagePath('dist/cli/tack.cjs');
+
 /** Changes when tackroom is upgraded, rebuilt or removed. */
 function buildStamp(): string {
-  const stats = fs.statSync(packagePath('dist/cli/tack.cjs'), { throwIfNoEntry: false });
+  const stats = fs.statSync(CLI, { throwIfNoEntry: false });
   return `${stats?.ino} ${stats?.ctimeMs}`;
 }
 
@@ -67,7 +70,6 @@ export async function serve(host: Host, idleMs = IDLE_MS): Promise<void> {
 
   async function take(name: string): Promise<void> {
     const slot = new Slot(folder, name);
-    const heartbeat = setInterval(() => slot.say('wait'), HEARTBEAT_MS);
     let result: Answer | undefined;
     working.set(name, slot);
     unfinished++;
@@ -77,16 +79,16 @@ export async function serve(host: Host, idleMs = IDLE_MS): Promise<void> {
       const dialect = findDialect(harness);
       if (buildStamp() !== build) void retire();
       // A launcher that stopped waiting has judged the event itself.
-      if (dialect && !retired && slot.isWaiting) result = await answer({ dialect, ...call });
+      if (dialect && !retired && slot.isWaiting)
+        result = await answer({ dialect, ...call, settingsOf: recentSettings });
       if (result) slot.reply(result.reply);
       else slot.say('self');
     } catch {
       slot.say('self');
     }
-    clearInterval(heartbeat);
     working.delete(name);
     const finishing = result?.finish?.();
-    freeSlots();
+    if (answered.size >= SLOTS.length / 8) freeSlots();
     answered.set(name, slot);
     if (result?.finish) latest = result;
     tidySoon();
@@ -105,6 +107,7 @@ export async function serve(host: Host, idleMs = IDLE_MS): Promise<void> {
     while ((unfinished > 0 || [...answered.values()].some((slot) => slot.isWaiting)) && host.now() < giveUp);
     if (fs.existsSync(folder)) storeEvents(host, latest);
     closeLog();
+    stopWatchdog();
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     process.exit();
   }
@@ -119,6 +122,7 @@ export async function serve(host: Host, idleMs = IDLE_MS): Promise<void> {
     }
   }
 
+  const stopWatchdog = startWatchdog(folder, retire);
   process.on('SIGTERM', retire).on('SIGINT', retire);
   // A stray failure in one hook's leftover work is no reason to drop every other agent's calls.
   process.on('uncaughtException', (error) => latest?.warnLater?.(error));

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { ifPresent } from '../../base/files.ts';
 import type { Environment, Host } from '../../base/host.ts';
 import type { Reply } from '../../harness/dialect.ts';
 import { parseExports } from './exports.ts';
@@ -7,6 +8,8 @@ import { hasReader, openPipe } from './protocol.ts';
 
 /** A shell reads a pipe byte by byte, so only a short line of plain JSON goes that way. */
 const INLINE = /^(?:\{[ -~]{0,400}\}\n)?$/;
+
+const UNREAD = Buffer.alloc(1024);
 
 const environments = new Map<string, Environment>();
 
@@ -67,8 +70,21 @@ export class Slot {
   }
 
   free(): void {
+    this.#dropUnreadAnswer();
     for (const ending of this.#hasFiles ? ['out', 'err', 'call'] : ['call']) {
       fs.rmSync(`${this.#pipe}.${ending}`, { force: true });
     }
+  }
+
+  /** The pipe outlives a launcher that was killed just as its answer came, and the next one must not get that answer. */
+  #dropUnreadAnswer(): void {
+    const pipe = ifPresent(() => fs.openSync(this.#pipe, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK));
+    if (pipe === undefined) return;
+    try {
+      fs.readSync(pipe, UNREAD);
+    } catch {
+      // Empty, as it nearly always is.
+    }
+    fs.closeSync(pipe);
   }
 }

@@ -38,7 +38,10 @@ export function renderHooks(output: Output): void {
 
 export function eventsToRegister({ name }: Layout, platform: NodeJS.Platform): RegisteredEvent[] {
   const events = findDialect(name)?.events ?? [];
-  return events.map((event) => ({ ...event, command: hookCommand(name, { platform, event: event.name }) }));
+  return events.map((event) => ({
+    ...event,
+    command: hookCommand(name, { platform, event: event.name, background: event.background }),
+  }));
 }
 
 // What has our marker can only be ours. The rest, such as a file's version, may well be there already.
@@ -47,8 +50,11 @@ const claimed = (setting: Setting): SettingEntry => ({ ...setting, ifTaken: sett
 export function hookEntries({ file, register }: NonNullable<Slots['hooks']>, events: RegisteredEvent[]): Entries {
   const entries =
     register?.(events) ??
-    events.map(({ name, matcher, command, timeout }): Setting => {
-      const value = { ...(matcher && { matcher }), hooks: [{ type: 'command', command, timeout }] };
+    events.map(({ name, matcher, command, timeout, background }): Setting => {
+      const value = {
+        ...(matcher && { matcher }),
+        hooks: [{ type: 'command', command, timeout, ...(background && { async: true }) }],
+      };
       return { file, format: 'json', at: ['hooks', name], marker: command, sharedList: 'hooks', value };
     });
   return {
