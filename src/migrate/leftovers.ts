@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Skipped } from '../learn/exchange.ts';
-import { dataHomes, existing, instinctRoots, rootsOf } from './places.ts';
+import { dataHomes, existing, instinctRoots, ledgers, rootsOf } from './places.ts';
 import type { Move } from './step.ts';
 
 const PACKAGE_MANAGER = "The package manager is read from the lock file, or from package.json's packageManager.";
@@ -22,7 +22,11 @@ export function findLeftovers(move: Move): Skipped[] {
   const files = (roots: string[], name: string, reason: string) =>
     existing(roots.map((root) => path.join(root, name))).map((origin) => ({ origin, reason }));
   const [homes, roots] = [dataHomes(host), rootsOf(move).map(([, root]) => root)];
+  // ECC's plugin carries no rules, so its users copy them by hand.
+  const unlisted = roots.filter((root) => !ledgers(move).some(({ folder }) => folder === path.join(root, '.claude')));
+  const byHand = "Rules that stay in every conversation, beside ours. Delete those of ECC's that you no longer want.";
   return [
+    ...files(unlisted, '.claude/rules/ecc', byHand),
     ...files(homes, 'session-aliases.json', '`tack sessions` knows a conversation by the start of its id.'),
     ...files(homes, 'ecc/state.db', 'Its work items are not read. `tack task import` takes a Markdown checklist.'),
     ...files(homes, 'ecc2.db', "ecc2's sessions and schedules are not read. See `tack run` and `tack cron`."),

@@ -10,7 +10,8 @@ import { addTask } from './tasks.ts';
 
 export const MAX_ITEMS = 10_000;
 
-const ITEM = /^([ \t]*)(?:[-*+]|\d+[.)])[ \t]+\[([ xX]?)\][ \t]+(\S.*)$/;
+// Pasted lists have no-break or wide spaces, and Chinese is often typed with none after the box.
+const ITEM = /^(\s*)(?:[-*+]|\d+[.)])\s+\[([\sxX]?)\](?:\s+|(?![([:]))(\S.*)$/;
 const FENCE = /^\s*(`{3,}|~{3,})/;
 const NOTE = /\s*<!-- tack (\{[^>]*\}) -->\s*$/;
 const COMMAND = /^(`+) ?\$ (.+?) ?\1$/s;
@@ -34,7 +35,7 @@ export interface Item {
   note?: z.infer<typeof note>;
 }
 
-const depthOf = (line: string) => (/^[ \t]*/.exec(line)?.[0] ?? '').replaceAll('\t', '    ').length;
+const depthOf = (line: string) => (/^\s*/.exec(line)?.[0] ?? '').replaceAll('\t', '    ').length;
 
 /** Lines indented under an item belong to its text. Anything else that is no item is left alone. */
 export function parseChecklist(text: string, file: string): Item[] {

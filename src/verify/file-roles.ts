@@ -6,7 +6,7 @@ export type Role = 'code' | 'test' | 'doc' | 'other' | 'byproduct';
 const BYPRODUCT =
   /(?:^|\/)(?:\.tack\/(?:plans|specs|reports|review|memory)\/|\.nyc_output\/|htmlcov\/|coverage\/(?:lcov-report\/|tmp\/|.*\.(?:html|info|xml)$|coverage-\w+\.json$)|(?:\.coverage|coverage\.(?:xml|out)|lcov\.info|junit\.xml|\.eslintcache|\.DS_Store)$)|\.(?:tsbuildinfo|pyc)$/;
 const TEST =
-  /(?:^|\/)(?:(?:[Tt]ests?|specs?|e2e|__tests__|__mocks__|__snapshots__|testdata|cypress|androidTest|[\w.]+Tests)\/|(?:test[_-][^/]*|tests?|conftest)\.\w+$)|[._-](?:tests?|spec|cy)\.\w+$|[a-z0-9](?:Tests?|Spec)\.(?:java|kt|scala|groovy|cs|fs|swift|php)$|\.feature$/;
+  /(?:^|\/)(?:(?:[Tt]ests?|specs?|e2e|__tests__|__mocks__|__snapshots__|testdata|cypress|androidTest|[^/]{0,2}[测測][试試]|[\w.]+Tests)\/|(?:test[_-][^/]*|tests?|conftest)\.\w+$)|[._-](?:tests?|spec|cy)\.\w+$|[a-z0-9](?:Tests?|Spec)\.(?:java|kt|scala|groovy|cs|fs|swift|php)$|\.feature$/;
 const DOC =
   /\.(?:md|markdown|rst|adoc)$|(?:^|\/)(?:readme|licen[cs]e|notice|changelog|authors|docs?\/.*)\.txt$|(?:^|\/)(?:readme|licen[cs]e|notice|changelog|authors)$/i;
 const CODE =

@@ -6,7 +6,10 @@ import { parseJson } from '../../src/base/json.ts';
 import { validate } from '../../src/base/schema.ts';
 import { parseToml } from '../../src/base/toml.ts';
 import { columns, shorten } from '../../src/base/words.ts';
+import { criteriaIn } from '../../src/flow/specs/criteria.ts';
 import { parseInstincts } from '../../src/learn/instinct-file.ts';
+import { parseChecklist } from '../../src/queue/checklist.ts';
+import { roleOf } from '../../src/verify/file-roles.ts';
 
 const hinting = (text: string) => expect.objectContaining({ hint: expect.stringContaining(text) });
 
@@ -47,3 +50,15 @@ test('a choice may be in any letter case', () => {
 test.each(['0.6', '0,6', '60%', '60'])('a confidence of %s is 0.6', (given) =>
   expect(parseInstincts(`---\nid：a\nconfidence: ${given}\n---\nDo it.`, 'f', 0)[0].confidence).toBe(0.6),
 );
+
+test('criteria, checklists and test folders may be written the Chinese way', () => {
+  const criteria = criteriaIn('-\u00a0AC-001：总价为二。\n- AC-002（changed）：四舍五入。\n3、AC-003：不为负');
+  expect(criteria.map(({ text, change }) => [text, change])).toEqual([
+    ['总价为二。', undefined],
+    ['四舍五入。', 'changed'],
+    ['不为负', undefined],
+  ]);
+  const items = parseChecklist('-\u3000[\u3000]\u3000一\n\u3000\u3000- [ ]二\n- [x](a.md)\n- [x]三', 'f');
+  expect(items).toMatchObject([{ text: '一' }, { text: '二', parent: { text: '一' } }, { text: '三', done: true }]);
+  expect(['测试/总价.js', '单元测试/总价.js', '源码/总价.js'].map(roleOf)).toEqual(['test', 'test', 'code']);
+});

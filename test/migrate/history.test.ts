@@ -43,10 +43,11 @@ test("a conversation's last cost row is its cost, and what has no counterpart is
     '~/.claude/metrics/costs.jsonl': lines([row(1, 90), row(2.5, 60)]),
     '~/.claude/session-data/2026-03-02-1a2b3c4d-session.tmp': sessionFile(box.project),
     '~/.claude/session-aliases.json': '{}',
+    '~/.claude/rules/ecc/common.md': 'Copied by hand.',
     '~/.claude/skills/learned/retry.md': '# Retry the upload\n\nThe bucket drops the first call.\n',
   });
   const { stdout } = box.tack(['migrate', 'ecc', '--yes'], { env: { ECC_QUALITY_GATE_FIX: 'true' } });
-  expect(stdout).toMatch(/session-aliases\.json: .*\n.*\$ECC_QUALITY_GATE_FIX: It has no effect/);
+  expect(stdout).toMatch(/rules\/ecc: .*\n.*session-aliases\.json: .*\n.*\$ECC_QUALITY_GATE_FIX: It has no effect/);
   expect(box.json(['migrate', 'ecc', '--yes']).moved.costs).toMatchObject({ added: 0, unchanged: 1 });
   expect(box.json(['cost', '--project']).total).toMatchObject({ sessions: 1, input: 15, cached: 100, costUsd: 2.5 });
   expect(box.json(['memory', 'list', '--scope', 'user']).results).toMatchObject([{ title: 'Retry the upload' }]);
@@ -62,6 +63,7 @@ test('the commands that the user typed stay within reach, and a harness that the
       '~/.claude/history.jsonl': lines(typed.map((display) => ({ display }))),
     },
   });
+  expect(box.tack(['setup', '--target', 'claude', '--dry-run']).stderr).toContain('tack migrate ecc');
   const { habits, setups } = box.json(['migrate', 'ecc', '--yes']);
   expect(habits.map(({ typed, now }) => `${typed} ${now}`)).toEqual(['/tdd /tdd', '/save-session tack memory']);
   expect(setups[0].choice.profile).toBe('core');

@@ -11,10 +11,14 @@ export default selectionCommand('setup', {
   .option('--trust-harness', "also record in each harness's own settings that you trust this project and our hooks")
   .action(async (flags, command) => {
     const terminal = terminalOf(command);
-    const { findSite } = await import('../../install/site.ts');
+    const { findSite, isInstalled } = await import('../../install/site.ts');
     const { carryOut } = await import('../install/carry-out.ts');
     const { firstSetupJob } = await import('../install/setup-job.ts');
     const site = findSite(terminal.host, flags.scope ?? 'project');
+    if (!isInstalled(site) && !terminal.json) {
+      const [ecc] = (await import('../../migrate/health.ts')).check(terminal.host);
+      if (ecc) terminal.warn(`${ecc.message} ${ecc.fix}`);
+    }
     const isGuided = terminal.interactive && !terminal.yes && !terminal.dryRun;
     const request = isGuided
       ? await (await import('../install/guide.ts')).guide(site, requestFrom(flags))

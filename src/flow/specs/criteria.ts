@@ -21,14 +21,17 @@ export const specsFolder = (root: string) => path.join(root, '.tack/specs');
 
 /** As a list item, heading, table row or paragraph, with or without emphasis. */
 const DEFINITION =
-  /^\s*(?:#{1,6} |[-*+] |\d+[.)] |\|)?\s*(?:\[[ x]\] )?[*_`]{0,2}AC-(\d{1,6})[*_`]{0,2}\s*(?:\((changed|removed)\))?[*_`]{0,2}(?![\w,/])\s*[:：.|–—-]?[*_`]{0,2}(.*)$/i;
-const NEW_BLOCK = /^\s*(?:$|#{1,6} |\||```|~~~)|^(?:[-*+]|\d+[.)]) /;
+  /^\s*(?:#{1,6} |[-*+] |\d+[.)] |\d+[、）]|\|)?\s*(?:\[[ x]\] )?[*_`]{0,2}AC-(\d{1,6})[*_`]{0,2}\s*(?:[(（](changed|removed)[)）])?[*_`]{0,2}(?![\w,/])\s*[:：.|–—-]?[*_`]{0,2}(.*)$/i;
+const NEW_BLOCK = /^\s*(?:$|#{1,6} |\||```|~~~)|^(?:[-*+]|\d+[.)]) |^\d+[、）]/;
 
 /** Every criterion that Markdown defines, in order. Indented and wrapped lines belong to the one above. */
 export function criteriaIn(markdown: string): Criterion[] {
   const found: Criterion[] = [];
   let fence: string | undefined;
-  for (const [line, text] of markdown.split(/\r?\n/).entries()) {
+  for (const [line, text] of markdown
+    .replace(/\p{Zs}/gu, ' ')
+    .split(/\r?\n/)
+    .entries()) {
     const marker = /^\s*(`{3,}|~{3,})/.exec(text)?.[1];
     if (marker && (!fence || marker.startsWith(fence))) fence = fence ? undefined : marker;
     if (fence || marker) continue;
