@@ -1,15 +1,25 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type * as Sqlite from '@photostructure/sqlite';
+import { explainErrorsOf, explained, isBusy } from './database-errors.ts';
 import { TackError } from './errors.ts';
 import { makePrivateFolder } from './files.ts';
 import { sqlite } from './sqlite.ts';
+import { setAside } from './stored.ts';
 
+export { isBusy };
 export type Database = Sqlite.DatabaseSyncInstance;
 
 export function connect(file: string, busyTimeoutMs: number): Database {
   const { DatabaseSync } = sqlite();
   if (file !== ':memory:') makePrivateFolder(path.dirname(file));
-  return new DatabaseSync(file, { timeout: busyTimeoutMs });
+  try {
+    const db = new DatabaseSync(file, { timeout: busyTimeoutMs });
+    explainErrorsOf(db, file);
+    return db;
+  } catch (error) {
+    throw explained(error, file);
+  }
 }
 
 /**
@@ -50,8 +60,15 @@ export function transaction<T>(db: Database, work: () => T): T {
   }
 }
 
-export function isBusy(error: unknown): boolean {
-  return error instanceof Error && /database is locked/.test(error.message);
+export function removeDatabase(file: string): void {
+  for (const suffix of ['-wal', '-shm', '']) fs.rmSync(file + suffix, { force: true });
+}
+
+/** Makes way for a new database. Returns where the damaged one is kept. */
+export function setDatabaseAside(file: string): string {
+  const kept = setAside(file);
+  removeDatabase(file);
+  return kept;
 }
 
 // SQLite does not apply the busy timeout to this switch, and two first openers can collide on it.

@@ -18,3 +18,23 @@ export function errorCode(error: unknown): string | undefined {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+const SYSTEM_ERRORS: Record<string, [cause: string, hint: string]> = {
+  ENOSPC: ['The disk is full', 'Free some space and try again.'],
+  EDQUOT: ['The disk quota is used up', 'Free some space and try again.'],
+  EACCES: ['Permission denied', 'Check who owns it and its mode, then try again.'],
+  EPERM: ['Permission denied', 'Check who owns it and its mode, then try again.'],
+  EROFS: ['The file system is read-only', 'Make it writable, or point TACK_HOME somewhere that is.'],
+  ENOENT: ['No such file or folder', 'Check the path.'],
+  EISDIR: ['A folder is where a file should be', 'Move the folder away and try again.'],
+  ELOOP: ['A symbolic link loops', 'Repair the link and try again.'],
+};
+
+/** What to tell the user of any error. Only one that nobody foresaw has no hint. */
+export function explainError(error: unknown): { message: string; hint?: string } {
+  if (error instanceof TackError) return error;
+  const [cause, hint] = SYSTEM_ERRORS[errorCode(error) ?? ''] ?? [];
+  if (!cause) return { message: errorMessage(error) };
+  const file = (error as NodeJS.ErrnoException).path;
+  return { message: file ? `${cause}: ${file}` : `${cause}.`, hint };
+}

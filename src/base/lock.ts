@@ -9,7 +9,7 @@ import { TackError } from './errors.ts';
 export function tryLock(file: string): (() => void) | undefined {
   const db = connect(file, 0);
   try {
-    db.exec('PRAGMA journal_mode = OFF; BEGIN IMMEDIATE');
+    db.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
     return () => db.close();
   } catch (error) {
     db.close();

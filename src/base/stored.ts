@@ -1,19 +1,31 @@
+import fs from 'node:fs';
 import { TackError } from './errors.ts';
-import { readText, writePrivate } from './files.ts';
+import { ifPresent, readText, writePrivate } from './files.ts';
 import { isRecord } from './schema.ts';
 
-/** Reads a small JSON record that `writeStored` wrote under `TACK_HOME`. */
-export function readStored<T>(file: string, version: number): T | undefined {
+/**
+ * Reads a small JSON record that `writeStored` wrote under `TACK_HOME`. A damaged one, as a power cut can leave, fails
+ * this call only: it is set aside, and `hint` says what the user has to make up for.
+ */
+export function readStored<T>(file: string, version: number, hint = 'Try again.'): T | undefined {
   const text = readText(file);
   if (text === undefined) return undefined;
   let record: unknown;
   try {
     record = JSON.parse(text);
-  } catch (cause) {
-    throw new TackError(`${file} is damaged.`, { hint: 'Move it away and run `tack repair`.', cause });
+  } catch {
+    // The parser's message quotes the file, which may hold a secret.
   }
-  checkVersion(file, isRecord(record) ? record.version : undefined, version);
+  if (!isRecord(record)) throw new TackError(`A damaged record was set aside as ${setAside(file)}.`, { hint });
+  checkVersion(file, record.version, version);
   return record as T;
+}
+
+/** Returns the file's new name. */
+export function setAside(file: string): string {
+  const kept = `${file}.damaged`;
+  ifPresent(() => fs.renameSync(file, kept));
+  return kept;
 }
 
 export function writeStored(file: string, version: number, record: object, options: { durable?: boolean } = {}): void {

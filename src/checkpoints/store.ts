@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { TackError } from '../base/errors.ts';
-import { listFolder, makePrivateFolder, realTarget } from '../base/files.ts';
+import { listFolder, makePrivateFolder, readText, realTarget } from '../base/files.ts';
 import { git } from '../base/git.ts';
 import { shortHash } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
@@ -13,6 +13,7 @@ import type { Limits } from './limits.ts';
 import type { OpenStep, Snapshot, Step } from './model.ts';
 
 const VERSION = 1;
+const HEAD = 'ref: refs/heads/none\n';
 const GIT_TIMEOUT_MS = 300_000;
 const LOCK_TIMEOUT_MS = 330_000;
 
@@ -63,9 +64,10 @@ export class Store {
     this.limits = limits;
     this.folder = storeFolder(host, root);
     const now = host.now();
-    const fresh = { root, nextId: 1, open: [], modes: [], forced: [], bytes: 0, prunedAt: now, usedAt: now, limits };
-    this.state = readState(this.folder) ?? fresh;
-    if (!fs.existsSync(this.path('git/HEAD'))) this.#create();
+    const fresh = { root, open: [], modes: [], forced: [], bytes: 0, prunedAt: now, usedAt: now, limits };
+    // Steps outlive a state that was damaged.
+    this.state = readState(this.folder) ?? { ...fresh, nextId: (this.steps().at(-1)?.id ?? 0) + 1 };
+    if (readText(this.path('git/HEAD')) !== HEAD) this.#create();
     // Under our lock, these can only be left over from a killed process.
     fs.rmSync(this.path('git/index.lock'), { force: true });
     fs.rmSync(this.path('scratch'), { force: true, recursive: true });
@@ -137,7 +139,7 @@ export class Store {
     fs.writeFileSync(this.path('git/config'), `[core]\nrepositoryformatversion = 0\n${core}\n`);
     // This file outranks every .gitattributes, so bytes go in and come out unchanged.
     fs.writeFileSync(this.path('git/info/attributes'), '* -text -eol -filter -ident -working-tree-encoding !diff\n');
-    fs.writeFileSync(this.path('git/HEAD'), 'ref: refs/heads/none\n');
+    fs.writeFileSync(this.path('git/HEAD'), HEAD);
   }
 }
 

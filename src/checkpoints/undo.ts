@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorMessage, TackError } from '../base/errors.ts';
+import { explainError, TackError } from '../base/errors.ts';
 import { listFolder, TEMPORARY_SUFFIX } from '../base/files.ts';
+import { removeLeftovers } from '../base/leftovers.ts';
 import { CLOCK_SLACK_MS } from './changes.ts';
 import { bornAt, Disk, parentsOf } from './disk.ts';
 import { type Change, isLink, type Step, type Version } from './model.ts';
@@ -34,10 +35,12 @@ export async function applyUndo(store: Store, target: Step, changes: Change[], i
     unsaved: [],
   });
   try {
+    for (const folder of new Set(changes.map((change) => path.dirname(change.path))))
+      removeLeftovers(path.join(store.root, folder));
     removeFiles(store.root, changes, target.startedAt);
     for (const { path: file, after } of changes) if (after) restore(path.join(store.root, file), blobs, after);
   } catch (cause) {
-    throw new TackError(`The undo stopped part of the way: ${errorMessage(cause)}`, {
+    throw new TackError(`The undo stopped part of the way: ${explainError(cause).message}`, {
       hint: `Put that right and run \`tack undo ${target.id}\` again, or go back with \`tack undo ${id}\`.`,
       cause,
     });

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent, realTarget, writeAtomic } from '../base/files.ts';
+import { removeLeftovers } from '../base/leftovers.ts';
 import { isInside } from '../base/paths.ts';
 import type { Desk } from './desk.ts';
 import type { Flow } from './model.ts';
@@ -19,6 +20,7 @@ export function deliver(desk: Desk): Flow {
   for (const [file, after] of Object.entries({ ...specs, [reportFile(flow)]: reportOf(desk) })) {
     if (written[file]?.after === after || !isInside(desk.top, realTarget(file))) continue;
     written[file] = { before: written[file] ? written[file].before : (exactText(file) ?? null), after };
+    removeLeftovers(path.dirname(file));
     writeAtomic(file, after);
   }
   return { ...flow, written };

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorCode, errorMessage, TackError } from '../base/errors.ts';
+import { errorCode, explainError, TackError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 import type { Dialect } from '../harness/dialect.ts';
@@ -62,8 +62,8 @@ export function deliverable(verdict: Verdict, event: HookEvent, dialect: Dialect
 }
 
 export function describeProblem(problem: unknown): string {
-  const hint = problem instanceof TackError ? problem.hint : 'Run `tack doctor`.';
-  return `tackroom: ${errorMessage(problem).replace(/[^.?]$/, '$&.')} ${hint ?? ''}`.trim();
+  const { message, hint = problem instanceof TackError ? '' : 'Run `tack doctor`.' } = explainError(problem);
+  return `tackroom: ${message.replace(/[^.?]$/, '$&.')} ${hint}`.trim();
 }
 
 /** The first problem that this conversation has not been told of. */

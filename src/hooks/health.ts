@@ -1,8 +1,8 @@
-import { errorMessage, TackError } from '../base/errors.ts';
+import { explainError, TackError } from '../base/errors.ts';
 import type { Finding } from '../base/finding.ts';
 import type { Host } from '../base/host.ts';
 import { count } from '../base/words.ts';
-import { logFile, readLog, takeRepairNotice } from './log/log.ts';
+import { readLog, takeRepairNotice } from './log/log.ts';
 import { loadSettings } from './settings.ts';
 
 export async function check(host: Host): Promise<Finding[]> {
@@ -11,21 +11,16 @@ export async function check(host: Host): Promise<Finding[]> {
     readLog(host, { limit: 1 });
     problems.push(...[takeRepairNotice() ?? []].flat());
   } catch (error) {
-    const hint = `Make ${logFile(host)} and its folder writable, or move it away.`;
-    problems.push(new TackError(`The event log cannot be used: ${errorMessage(error)}`, { hint }));
+    const { message, hint } = explainError(error);
+    problems.push(new TackError(`The event log cannot be used: ${message}`, { hint }));
   }
   const subject = 'hooks';
   const on = switches.filter((hook) => hook.on).length;
   return [
     { status: 'ok', subject, message: `${count(on, 'hook')} on at the ${level} level.` },
-    ...problems.map(
-      (problem): Finding => ({
-        status: 'warning',
-        subject,
-        message: errorMessage(problem),
-        fix: problem instanceof TackError ? problem.hint : undefined,
-      }),
-    ),
+    ...problems
+      .map(explainError)
+      .map(({ message, hint }): Finding => ({ status: 'warning', subject, message, fix: hint })),
     ...switches
       .filter(({ hook, on, why }) => !on && (hook.guard || why.includes('trust')) && !why.startsWith('only at'))
       .map(({ hook, why }): Finding => ({ status: 'warning', subject, message: `${hook.id} is off: ${why}.` })),

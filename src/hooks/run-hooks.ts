@@ -1,4 +1,4 @@
-import { errorMessage, TackError } from '../base/errors.ts';
+import { explainError, TackError } from '../base/errors.ts';
 import type { HookEvent, Verdict } from '../harness/events.ts';
 import type { Hook, HookContext } from './hook.ts';
 import type { HookRun } from './log/record.ts';
@@ -34,9 +34,9 @@ export async function runHooks(hooks: Hook[], event: HookEvent, context: HookCon
       if (verdict) verdicts.push(verdict);
       if (context.decision !== 'deny') context.decision = verdict?.decision ?? context.decision;
     } catch (error) {
-      runs.push({ id: hook.id, ms: since(start), said: 'fault', message: errorMessage(error) });
-      const hint = (error instanceof TackError && error.hint) || 'The other hooks still ran. See `tack log`.';
-      context.warn(new TackError(`the ${hook.id} hook failed: ${errorMessage(error)}`, { hint }));
+      const { message, hint = 'The other hooks still ran. See `tack log`.' } = explainError(error);
+      runs.push({ id: hook.id, ms: since(start), said: 'fault', message });
+      context.warn(new TackError(`the ${hook.id} hook failed: ${message}`, { hint }));
     }
   }
   const { decision } = context;

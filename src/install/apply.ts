@@ -1,16 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { TackError } from '../base/errors.ts';
-import {
-  entryAt,
-  ifPresent,
-  listFolder,
-  realTarget,
-  TEMPORARY_SUFFIX,
-  writeAtomic,
-  writePrivate,
-} from '../base/files.ts';
+import { entryAt, ifPresent, listFolder, realTarget, writeAtomic, writePrivate } from '../base/files.ts';
 import { canonicalJson } from '../base/json.ts';
+import { removeLeftovers } from '../base/leftovers.ts';
 import { dataPath, isInside, upFrom } from '../base/paths.ts';
 import { type Ledger, writeLedger } from './ledger.ts';
 import type { Change, Plan } from './plan.ts';
@@ -30,7 +23,7 @@ export function applyPlan(plan: Plan): void {
   const unsettled = ledger.unfinished
     ? [site.lockFile, ...[...both.files, ...both.settings].map(({ file }) => file)].map(realTarget)
     : [];
-  for (const folder of new Set(unsettled.map((file) => path.dirname(file)))) removeTemporaries(folder);
+  for (const folder of new Set(unsettled.map((file) => path.dirname(file)))) removeLeftovers(folder);
 
   if (changes.length > 0) {
     writeLedger(site, { root: site.root, owned: both, backups: plan.backups, keptFolders, unfinished: true });
@@ -69,10 +62,6 @@ function emptyFoldersUsed(changes: Change[]): string[] {
   const folders = new Set(changes.filter(({ before }) => !before).map(({ real }) => path.dirname(real)));
   const nearest = [...folders].flatMap((folder) => [...upFrom(folder)].find(entryAt) ?? []);
   return [...new Set(nearest)].filter((folder) => listFolder(folder).length === 0);
-}
-
-function removeTemporaries(folder: string): void {
-  for (const { name } of listFolder(folder)) if (name.endsWith(TEMPORARY_SUFFIX)) fs.rmSync(path.join(folder, name));
 }
 
 function removeEmptyFolders(start: string, stops: string[]): void {

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPresent, listFolder, realTarget } from '../base/files.ts';
+import { ifPresent, realTarget } from '../base/files.ts';
 import { shortHash } from '../base/hash.ts';
 import { isInside } from '../base/paths.ts';
 import type { Owned } from './entries.ts';
 import { type Backup, type Ledger, readLedger } from './ledger.ts';
-import { ledgerFolder, type Site, userLedgerFile } from './site.ts';
+import { ledgerFiles, type Site, userLedgerFile } from './site.ts';
 
 // Some harnesses take hooks only from the home folder. There, one entry serves every install that wants it: each
 // records it, and the last to let go takes it out.
@@ -17,9 +17,8 @@ export const isInHome = (site: Site, file: string) =>
 /** What the other installs hold in these files, with the freshest record of how each looked without any of us. */
 export function heldByOthers(site: Site, files: string[]): Pick<Ledger, 'backups' | 'keptFolders'> & Owned {
   const wanted = new Set(files.filter((file) => isInHome(site, file)));
-  const ledgers = (wanted.size > 0 ? listFolder(ledgerFolder(site.host)) : [])
-    .map(({ name }) => path.join(ledgerFolder(site.host), name))
-    .filter((file) => file.endsWith('.json') && file !== site.ledgerFile)
+  const ledgers = (wanted.size > 0 ? ledgerFiles(site.host) : [])
+    .filter((file) => file !== site.ledgerFile)
     .flatMap((ledgerFile) => {
       const ledger = readableLedger({ ...site, ledgerFile });
       // A project that was deleted without an uninstall holds nothing.

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorMessage, TackError } from '../base/errors.ts';
+import { explainError } from '../base/errors.ts';
 import type { Finding } from '../base/finding.ts';
 import { displayPath } from '../base/paths.ts';
 import { findProgram } from '../base/process.ts';
@@ -18,8 +18,8 @@ export async function guarded(subject: string, check: () => Promise<Finding[]> |
   try {
     return await check();
   } catch (error) {
-    const fix = error instanceof TackError ? error.hint : undefined;
-    return [{ status: 'error', subject, message: errorMessage(error), fix }];
+    const { message, hint } = explainError(error);
+    return [{ status: 'error', subject, message, fix: hint }];
   }
 }
 

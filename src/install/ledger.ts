@@ -31,7 +31,9 @@ export function readLedger(site: Site): Ledger {
     keptFolders: [],
     unfinished: false,
   };
-  return readStored<Ledger>(site.ledgerFile, VERSION) ?? empty;
+  return (
+    readStored<Ledger>(site.ledgerFile, VERSION, `Run \`tack repair --scope ${site.scope}\` to make it again.`) ?? empty
+  );
 }
 
 export function writeLedger(site: Site, ledger: Ledger): void {

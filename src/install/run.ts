@@ -1,5 +1,4 @@
 import { writeTrust } from '../base/config/trust.ts';
-import { listFolder } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { withLock } from '../base/lock.ts';
 import { dataPath } from '../base/paths.ts';
@@ -8,7 +7,7 @@ import { applyPlan } from './apply.ts';
 import type { SettingEntry } from './entries.ts';
 import { type Plan, Planner } from './plan.ts';
 import { hookCommandsOf, planSetup, type Setup, type SetupOptions } from './setup.ts';
-import { ledgerFolder, type Site } from './site.ts';
+import { ledgerFiles, type Site } from './site.ts';
 
 // One lock for all of a user's installs, since a project's can also write to the home folder. Plans are made under
 // it: one made earlier, to show the user, may be out of date.
@@ -29,7 +28,7 @@ export function runUninstall(site: Site): Promise<Plan> {
     applyPlan(plan);
     const { project } = site;
     if (site.scope === 'project' && project.root === project.mainRoot) await writeTrust(site.host, project, undefined);
-    if (listFolder(ledgerFolder(site.host)).length === 0) await removeLauncher(site.host);
+    if (ledgerFiles(site.host).length === 0) await removeLauncher(site.host);
     return plan;
   });
 }

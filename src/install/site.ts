@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { configPath, type Scope } from '../base/config/config.ts';
-import { realTarget } from '../base/files.ts';
+import { listFolder, realTarget } from '../base/files.ts';
 import { shortHash } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
@@ -16,7 +16,12 @@ export interface Site extends Place {
   ledgerFile: string;
 }
 
-export const ledgerFolder = (host: Host) => dataPath(host, 'installs');
+const ledgerFolder = (host: Host) => dataPath(host, 'installs');
+/** Without what a kill or damage has left beside them. */
+export const ledgerFiles = (host: Host) =>
+  listFolder(ledgerFolder(host)).flatMap(({ name }) =>
+    name.endsWith('.json') ? path.join(ledgerFolder(host), name) : [],
+  );
 export const userLedgerFile = (host: Host) => path.join(ledgerFolder(host), 'user.json');
 
 export function findSite(host: Host, scope: Scope): Site {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorMessage, TackError } from '../base/errors.ts';
+import { explainError, TackError } from '../base/errors.ts';
 import { listFolder, readText, writePrivate } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
@@ -78,7 +78,8 @@ export class Shelf {
       this.instincts.set(id, instinct);
       this.#stored.set(id, JSON.stringify(instinct));
     } catch (error) {
-      this.problems.set(id, errorMessage(error));
+      const { message, hint = '' } = explainError(error);
+      this.problems.set(id, `${message} ${hint}`.trim());
     }
   }
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { errorMessage, TackError } from '../base/errors.ts';
+import { explainError } from '../base/errors.ts';
 import { validate } from '../base/schema.ts';
 import { type Author, NotAllowed } from '../memory/permission.ts';
 import type { MemoryStore } from '../memory/store.ts';
@@ -60,9 +60,8 @@ export function success({ summary, next_actions = [], artifacts = [], warnings =
 }
 
 export function failure(error: unknown) {
-  const cause = errorMessage(error);
-  const retry =
-    (error instanceof TackError && error.hint) || 'Search to see whether it took effect, then try once more.';
+  const { message: cause, hint: retry = 'Search to see whether it took effect, then try once more.' } =
+    explainError(error);
   const stop =
     error instanceof NotAllowed
       ? 'Do not retry in that scope, by this or any other route; only the user can allow it.'

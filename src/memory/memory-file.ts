@@ -79,9 +79,7 @@ export function readMemoryFile(
   const { data, body } = splitMemory(decode(fs.readFileSync(file)).replace(/\r\n?/g, '\n'), file);
   const fields = validate(frontmatter, data, file);
   if (fields.schema && fields.schema !== SCHEMA && fields.schema !== ECC_SCHEMA) {
-    throw new TackError(`${file} has the format ${fields.schema}; this tackroom reads ${SCHEMA} and ${ECC_SCHEMA}.`, {
-      hint: 'Upgrade tackroom.',
-    });
+    throw new TackError(`${file} has the format ${fields.schema}; upgrade tackroom to read it.`);
   }
   const name = path.basename(file, path.extname(file));
   const iso = (value: string | null | undefined) => new Date(value ?? stats.mtimeMs).toISOString();

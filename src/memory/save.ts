@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeAtomic, writePrivate } from '../base/files.ts';
+import { removeLeftovers } from '../base/leftovers.ts';
 import { type Draft, readDraft } from './draft.ts';
 import { likeness, NEAR_DUPLICATE, sketchOf } from './likeness.ts';
 import { EVERY_HARNESS, type Memory, type MemoryScope, newIdentity } from './memory.ts';
@@ -54,7 +55,10 @@ export function placeOf(store: MemoryStore, { id, kind, scope }: Pick<Memory, 'i
 }
 
 export function writeMemoryFile(store: MemoryStore, place: Pick<Memory, 'scope' | 'path'>, text: string): void {
-  if (place.scope === 'team') checkTeamPath(store.project, place.path);
+  if (place.scope === 'team') {
+    checkTeamPath(store.project, place.path);
+    removeLeftovers(path.dirname(place.path));
+  }
   const write = place.scope === 'team' || fs.existsSync(place.path) ? writeAtomic : writePrivate;
   write(place.path, text, { durable: true });
   if (place.scope === 'project') recordOwner(store.host, store.project);

@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Database } from '../base/database.ts';
+import { removeDatabase } from '../base/database.ts';
 import { TackError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath, toPosix } from '../base/paths.ts';
 import { findProject, type Project, projectKey } from '../base/project.ts';
 import { indexReader, type Located } from './index/reader.ts';
-import { INDEX_VERSION, isDamaged, openIndex, removeDatabase } from './index/tables.ts';
+import { INDEX_VERSION, isDamaged, openIndex } from './index/tables.ts';
 import { Timeline } from './index/timeline.ts';
 import { VaultWatcher } from './index/watcher.ts';
 import { type IndexedVault, indexWriter, listVault } from './index/writer.ts';

@@ -1,9 +1,8 @@
 import path from 'node:path';
-import { listFolder } from '../base/files.ts';
 import { valueAt } from '../base/json.ts';
 import { readStored } from '../base/stored.ts';
 import { readLockHead } from '../install/lock-head.ts';
-import { findSite, ledgerFolder, type Site } from '../install/site.ts';
+import { findSite, ledgerFiles, type Site } from '../install/site.ts';
 import { cachedPack } from './cache.ts';
 import { recordConsent } from './consent.ts';
 import { dropCached } from './store.ts';
@@ -13,9 +12,7 @@ export async function cleanUpAfter(site: Site, name: string): Promise<void> {
   const { host } = site;
   await recordConsent(site, name, undefined);
   try {
-    const roots = listFolder(ledgerFolder(host)).flatMap(
-      (entry) => readStored<{ root: string }>(path.join(ledgerFolder(host), entry.name), 1)?.root ?? [],
-    );
+    const roots = ledgerFiles(host).flatMap((file) => readStored<{ root: string }>(file, 1)?.root ?? []);
     const locks = [findSite(host, 'user').lockFile, ...roots.map((root) => path.join(root, 'tack.lock'))];
     const hashes = locks.map((file) => valueAt(readLockHead(file), ['packs', name, 'hash']));
     dropCached(

@@ -20,7 +20,8 @@ type Consents = Record<string, Record<string, string[]> | undefined>;
 
 export const consentFile = (host: Host) => dataPath(host, 'pack-consent.json');
 const installKey = ({ scope, project }: Where) => (scope === 'user' ? 'user' : project.mainRoot);
-const readAll = (host: Host) => readStored<{ installs: Consents }>(consentFile(host), VERSION)?.installs ?? {};
+const readAll = (host: Host) =>
+  readStored<{ installs: Consents }>(consentFile(host), VERSION, 'Run `tack sync` to consent again.')?.installs ?? {};
 
 /** Hooks can load any file of their pack, so consent to them ends when any file changes. */
 export const hooksToken = (pack: CachedPack) => sha256(`hooks ${pack.hash}`);

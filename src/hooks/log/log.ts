@@ -1,6 +1,7 @@
 import fs from 'node:fs';
-import { isBusy } from '../../base/database.ts';
-import { errorMessage, TackError } from '../../base/errors.ts';
+import { isBusy, setDatabaseAside } from '../../base/database.ts';
+import { isCorrupt } from '../../base/database-errors.ts';
+import { TackError } from '../../base/errors.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath } from '../../base/paths.ts';
 import { dequeue, queuedNames, readQueued } from './queue.ts';
@@ -47,12 +48,9 @@ function withStore<T>(host: Host, work: (store: EventStore) => T): T {
   try {
     return work(storeOf(host));
   } catch (error) {
-    if (!/not a database|malformed/.test(errorMessage(error))) throw error;
+    if (!isCorrupt(error)) throw error;
     closeLog();
-    const file = logFile(host);
-    fs.renameSync(file, `${file}.damaged`);
-    for (const ending of ['-wal', '-shm']) fs.rmSync(file + ending, { force: true });
-    const hint = `The old one is kept as ${file}.damaged.`;
+    const hint = `The old one is kept as ${setDatabaseAside(logFile(host))}.`;
     repair = new TackError('the event log was damaged, so a new one was started.', { hint });
     return work(storeOf(host));
   }

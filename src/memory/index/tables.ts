@@ -1,5 +1,5 @@
-import fs from 'node:fs';
 import { type Database, openDatabase } from '../../base/database.ts';
+import { isCorrupt } from '../../base/database-errors.ts';
 import { errorMessage } from '../../base/errors.ts';
 import { textIndexSchema } from '../../base/text-search.ts';
 
@@ -37,9 +37,5 @@ export function openIndex(file: string): Database {
 }
 
 export function isDamaged(error: unknown): boolean {
-  return /malformed|not a database|corrupt|no such table|vtable constructor/.test(errorMessage(error));
-}
-
-export function removeDatabase(file: string): void {
-  for (const suffix of ['-wal', '-shm', '']) fs.rmSync(file + suffix, { force: true });
+  return isCorrupt(error) || /no such table|vtable constructor/.test(errorMessage(error));
 }

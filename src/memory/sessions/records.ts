@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import { type Database, openDatabase, transaction } from '../../base/database.ts';
+import { type Database, openDatabase, setDatabaseAside, transaction } from '../../base/database.ts';
 import { TackError } from '../../base/errors.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath } from '../../base/paths.ts';
 import { readLog } from '../../hooks/log/log.ts';
-import { isDamaged, removeDatabase } from '../index/tables.ts';
+import { isDamaged } from '../index/tables.ts';
 import { foldEvents, newSession, type Session, worthOf } from './summary.ts';
 
 const MIGRATIONS = [
@@ -158,8 +158,10 @@ export function withSessions<T>(host: Host, mode: 'read' | 'write', work: (recor
     return attempt();
   } catch (error) {
     if (!isDamaged(error)) throw error;
-    fs.renameSync(file, `${file}.damaged`);
-    removeDatabase(file);
-    return attempt();
+    const kept = setDatabaseAside(file);
+    if (mode === 'write') attempt();
+    throw new TackError(`The conversation summaries were damaged, and were set aside as ${kept}.`, {
+      hint: 'Try again. New summaries are kept as usual.',
+    });
   }
 }
