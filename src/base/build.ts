@@ -8,6 +8,8 @@ export interface Build {
   release: string;
   /** A hash of the code. What another build has cached is made again. */
   id: string;
+  /** A hash of the built-in items. */
+  catalog: string;
 }
 
 let build: Build | undefined;

@@ -7,6 +7,9 @@ export function parseToml(text: string, file: string): Record<string, unknown> {
     return parse(text, { integersAsBigInt: 'asNeeded' });
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
+    if (text.split('\n')[error.line - 1]?.startsWith('<<<<<<<')) {
+      throw new TackError(`${file}:${error.line}: it has a merge conflict`, { hint: 'Settle it and try again.' });
+    }
     // The rest of the message quotes the file, which may hold a secret.
     const reason = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
     throw new TackError(`${file}:${error.line}: not valid TOML: ${reason}`, {

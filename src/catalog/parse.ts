@@ -41,10 +41,20 @@ const remoteServer = z.object({
   header_env: z.optional(z.record(z.string(), variable)),
 });
 
+const MAX_SUMMARY = 120;
+
+/** The first line of a text, for an item that has no description. */
+export function summaryOf(body: string): string {
+  return (/^[#>\s]*(.*)/.exec(body)?.[1] ?? '').slice(0, MAX_SUMMARY).trim();
+}
+
 /** Reads one item in the format of docs/writing-items.md, or throws what is wrong with it. */
 export function parseItem(kind: Kind, text: string, file: string, source: string): Item {
   const ownName = kind === 'skill' ? path.basename(path.dirname(file)) : path.parse(file).name;
-  const data = { name: ownName, ...(kind === 'mcp' ? parseToml(text, file) : parseFrontmatter(text, file).data) };
+  const { data: given, body } =
+    kind === 'mcp' ? { data: parseToml(text, file), body: '' } : parseFrontmatter(text, file);
+  // No agent sees a rule's description, so plain Markdown is enough for one.
+  const data = { name: ownName, ...(kind === 'rule' && { description: summaryOf(body) }), ...given };
   const check = <T>(schema: z.ZodMiniType<T>) => validate(schema, data, file, 'See docs/writing-items.md.');
   const { name, description, metadata = {} } = check(kind === 'rule' ? commonToRules : common);
   if (name !== ownName) {

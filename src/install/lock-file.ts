@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { readText, realTarget } from '../base/files.ts';
+import { canonicalJson } from '../base/json.ts';
 import { toPosix } from '../base/paths.ts';
 import { validate } from '../base/schema.ts';
 import { checkVersion } from '../base/stored.ts';
@@ -8,11 +9,11 @@ import { parseToml } from '../base/toml.ts';
 import { Disk } from './disk.ts';
 import { groupBy, type Owned } from './entries.ts';
 import { formatKey, formatPairs, formatValue } from './formats/toml-source.ts';
-import { readLockHead } from './lock-head.ts';
+import { readLockHeads, sidesOf } from './lock-head.ts';
+import { writerLine } from './lock-writer.ts';
 import type { Site } from './site.ts';
 
 const VERSION = 1;
-const CONFLICT = /^<{7} .*\r?\n([\s\S]*?)(?:^\|{7}[\s\S]*?)?^={7}\r?\n([\s\S]*?)^>{7} .*\r?\n?/gm;
 
 const lockedPack = z.object({
   source: z.string(),
@@ -22,7 +23,7 @@ const lockedPack = z.object({
 });
 
 /** Where a pack came from, the git commit or npm version that this resolved to, and the SHA-256 of its files. */
-export type LockedPack = z.infer<typeof lockedPack>;
+export type LockedPack = z.infer<typeof lockedPack> & { rival?: z.infer<typeof lockedPack> };
 export type LockedPacks = Record<string, LockedPack>;
 
 const lockSchema = z.object({
@@ -50,22 +51,22 @@ function checked(data: Record<string, unknown>, file: string) {
   return validate(lockSchema, data, file, 'Restore it from git, or delete it.');
 }
 
+/** After a merge conflict both branches' pins count. Of two for one pack, this branch's carries the other as `rival`. */
 export function readLockedPacks(lockFile: string): LockedPacks {
-  const head = readLockHead(lockFile);
-  return head ? checked(head, lockFile).packs : {};
+  const [ours = {}, theirs = {}] = readLockHeads(lockFile).map((head) => checked(head, lockFile).packs);
+  const both = Object.entries({ ...theirs, ...ours }).map(([name, pin]) => {
+    const rival = Object.hasOwn(theirs, name) ? theirs[name] : undefined;
+    return [name, rival && canonicalJson(rival) !== canonicalJson(pin) ? { ...pin, rival } : pin];
+  });
+  return Object.fromEntries(both);
 }
 
 /** What `tack.lock` says is ours. Anyone who can commit can write it, so it has no say outside the project. */
 export function readLock(site: Site, disk = new Disk(site.root)): Owned {
   const text = readText(site.lockFile);
+  // After a merge conflict both branches' records count, and the next run writes the file afresh.
   const sides = text === undefined ? [] : sidesOf(text).map((side) => ownedIn(side, site, disk));
   return { files: sides.flatMap(({ files }) => files), settings: sides.flatMap(({ settings }) => settings) };
-}
-
-/** After a merge conflict both branches' records count, and the next run writes the file afresh. */
-function sidesOf(text: string): string[] {
-  if (!text.includes('<<<<<<<')) return [text];
-  return [...new Set(['$1', '$2'].map((side) => text.replace(CONFLICT, side)))];
 }
 
 function ownedIn(text: string, site: Site, disk: Disk): Owned {
@@ -114,6 +115,7 @@ export function formatLock(site: Site, owned: Owned, packs = readLockedPacks(sit
   return [
     '# Written by tack. Commit it: it pins packs, and tells every clone which files and settings are generated.',
     `version = ${VERSION}`,
+    writerLine(),
     '',
     ...pins,
     '[files]',

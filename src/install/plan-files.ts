@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { TackError } from '../base/errors.ts';
 import { contentOf, type FileEntry, groupBy, hashContent, type OwnedFile } from './entries.ts';
+import { hasConflict } from './lock-head.ts';
 import type { Planner } from './plan.ts';
 
 export function planFiles(planner: Planner, entries: FileEntry[], owned: OwnedFile[]): void {
@@ -25,7 +26,8 @@ function planFile(planner: Planner, file: string, real: string, entry: FileEntry
   const hash = entry && ('hash' in entry ? entry.hash : hashContent(entry.content));
   const isUnedited = records.some((record) => record.hash === found);
   const isEdited = records.length > 0 && stats !== undefined && !isUnedited && (found === undefined || found !== hash);
-  const isForced = isEdited && planner.force && before !== undefined && entry !== undefined;
+  // What two branches generated differently is settled by generating it again.
+  const isForced = isEdited && before !== undefined && entry !== undefined && (planner.force || hasConflict(before));
 
   if (stats && records.length === 0) {
     if (found !== hash)

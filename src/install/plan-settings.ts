@@ -6,6 +6,7 @@ import { shortHash } from '../base/hash.ts';
 import { groupBy, hashValue, type OwnedSetting, type SettingEntry } from './entries.ts';
 import type { Spot } from './formats/format.ts';
 import { FORMATS } from './formats/index.ts';
+import { hasConflict } from './lock-head.ts';
 import type { Planner } from './plan.ts';
 
 const spotKey = ({ at, marker }: Spot) => JSON.stringify([at, marker]);
@@ -84,10 +85,11 @@ function planSharedFile(planner: Planner, real: string, entries: SettingEntry[],
       // The same value, put there by the user, stays theirs.
       if (ifTaken === 'yield' || (found === hash && !isEdit)) continue;
       if (found !== hash && ifTaken !== 'replace') {
-        discardsEdits ||= isEdit && planner.force;
+        const force = planner.force || hasConflict(format.read(text, spot, name));
+        discardsEdits ||= isEdit && force;
         if (!isEdit) notes.push(['clash', `${label(spot)} is yours, so ours of that name is not installed.`]);
-        else if (!planner.force) noteEdit(spot);
-        if (!isEdit || !planner.force) {
+        else if (!force) noteEdit(spot);
+        if (!isEdit || !force) {
           owned.push(...(onRecord ?? []));
           continue;
         }

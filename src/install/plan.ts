@@ -1,23 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorMessage, TackError } from '../base/errors.ts';
-import { ifPresent, realTarget } from '../base/files.ts';
+import { decode, ifPresent, realTarget } from '../base/files.ts';
 import { displayPath } from '../base/paths.ts';
 import type { Place } from '../harness/layout.ts';
 import { heldByOthers, withFreshest } from './co-owners.ts';
 import { Disk } from './disk.ts';
-import {
-  type Entries,
-  entryKey,
-  hashContent,
-  type Note,
-  type Owned,
-  type OwnedFile,
-  type OwnedSetting,
-} from './entries.ts';
+import { type Entries, entryKey, type Note, type Owned, type OwnedFile, type OwnedSetting } from './entries.ts';
 import { type Backup, type Ledger, readLedger } from './ledger.ts';
 import { checkLinks } from './links.ts';
 import { formatLock, type LockedPacks, readLock } from './lock-file.ts';
+import { compareWriter, withoutWriter } from './lock-writer.ts';
 import { planFiles } from './plan-files.ts';
 import { planSettings } from './plan-settings.ts';
 import type { Surroundings } from './render/output.ts';
@@ -49,6 +42,8 @@ export interface Plan {
   backups: Record<string, Backup>;
   /** Nothing of the install is to remain. */
   removesAll: boolean;
+  /** Says that the lock, which changes, came from another tackroom. */
+  otherWriter?: string;
 }
 
 /** Works out the changes that bring a site to a wanted state. It reads the disk and writes nothing. */
@@ -171,7 +166,10 @@ export class Planner {
   #planLock(after: Buffer | undefined): void {
     const file = this.site.lockFile;
     const before = ifPresent(() => fs.readFileSync(file));
-    if ((before && hashContent(before)) === (after && hashContent(after))) return;
+    const [was, is] = [before, after].map((bytes) => bytes && withoutWriter(decode(bytes)).replaceAll('\r\n', '\n'));
+    if (was === is) return;
+    if (before && this.packs) this.plan.otherWriter = compareWriter(this.site, decode(before), this.force);
+    if (this.plan.otherWriter) this.note('info', this.plan.otherWriter);
     this.change({ file, real: realTarget(file), before, after });
   }
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { readConfigFile, sectionOf } from '../base/config/config.ts';
 import { UsageError } from '../base/errors.ts';
 import { detectPackageManager } from '../base/package-manager.ts';
@@ -78,6 +79,7 @@ export async function planSetup(site: Site, options: SetupOptions = {}): Promise
 
   const planner = new Planner(site, options.force);
   planner.packs = sources.locked;
+  planner.plan.problems.push(...sources.catalog.problems.map((problem) => problem.replace(site.root + path.sep, '')));
   for (const { kind, message } of sources.notes) planner.note(kind, message);
   for (const note of selection.notes) planner.note('info', note);
   if (choice.targets.length === 0) {

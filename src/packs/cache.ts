@@ -85,7 +85,7 @@ export interface ListedPack extends CachedPack {
 export function listedPacks(host: Host, scope: Scope, project: Project, tables: Record<string, unknown>): ListedPack[] {
   if (!tables.packs) return [];
   const lockFile = path.join(path.dirname(configPath(host, scope, project)), 'tack.lock');
-  const pins = (readLockHead(lockFile)?.packs ?? {}) as Record<string, { hash?: unknown } | undefined>;
+  const pins = readLockHead(lockFile).packs;
   return Object.entries(tables.packs as Record<string, PackConfig>)
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([name, config]) => {

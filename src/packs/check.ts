@@ -54,7 +54,7 @@ export async function checkSite(site: Site): Promise<Check> {
       kind === 'edited' ? message.replace(/ has your edits.*/, ' was edited') : [],
     ),
     ...plan.problems,
-    ...sources.catalog.problems,
+    ...(plan.otherWriter ? [plan.otherWriter] : []),
     ...sources.packs.flatMap((pack) => unknownPicks(pack).map((id) => `the pack ${pack.name} has no ${id}`)),
   ];
   return { drift: driftOf(plan), problems, policy: await policyViolations(setup, sources.catalog) };

@@ -56,15 +56,15 @@ function missingItems(catalog: Catalog, selection: Selection, required: string[]
       const missing = resolveSelector(catalog, selector)
         .map(choiceId)
         .filter((id) => !chosen.has(id));
-      return missing.map((id) => `[policy] requires ${id}, which is not installed; run \`tack setup --with ${id}\``);
+      return missing.map((id) => `the project requires ${id}, which is not installed; run \`tack setup --with ${id}\``);
     } catch (error) {
-      return `[policy] requires ${selector}. ${errorMessage(error)}`;
+      return `the project requires ${selector}. ${errorMessage(error)}`;
     }
   });
 }
 
 async function levelViolations({ plan: { site }, selection }: Setup, least: Level): Promise<string[]> {
-  const lead = `[policy] requires the hook level ${least}, but`;
+  const lead = `the project requires the hook level ${least}, but`;
   if (!selection.hooks) return [`${lead} hooks are left out; run \`tack setup --with hooks\``];
   const isLow = (level: unknown) => LEVELS.indexOf(level as Level) < LEVELS.indexOf(least);
   const written = valueAt(readConfigFile(site.configFile).tables, ['hooks', 'level']);

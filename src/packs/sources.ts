@@ -7,9 +7,9 @@ import { type Item, itemId } from '../catalog/item.ts';
 import { readItemFolder } from '../catalog/read-folder.ts';
 import { HOOKS } from '../catalog/selectors.ts';
 import type { Note, SettingEntry } from '../install/entries.ts';
-import { type LockedPacks, readLockedPacks } from '../install/lock-file.ts';
+import { type LockedPack, type LockedPacks, readLockedPacks } from '../install/lock-file.ts';
 import type { Site } from '../install/site.ts';
-import { type PacksConfig, packsSection } from './config.ts';
+import { type PackConfig, type PacksConfig, packsSection } from './config.ts';
 import { consentsTo, serverToken } from './consent.ts';
 import { joinItems } from './join.ts';
 import { type OpenOptions, openPack, type Pack, resolvePack } from './open.ts';
@@ -58,7 +58,7 @@ export async function gatherSources(site: Site, given: GatherOptions = {}): Prom
   const packs = [...(options.changed?.values() ?? [])].filter((pack) => pack !== undefined);
   for (const [name, config] of Object.entries(recorded)) {
     if (options.changed?.has(name)) continue;
-    const pin = pins.get(name);
+    const pin = pinFor(name, config, pins.get(name));
     const isPinned = pin?.source === config.source;
     if (options.fetch) requireAllowed(site, config.source);
     else if (!isPinned) throw new TackError(`tack.lock does not pin the pack ${name}.`, { hint: 'Run `tack sync`.' });
@@ -67,7 +67,7 @@ export async function gatherSources(site: Site, given: GatherOptions = {}): Prom
     );
   }
   packs.sort((a, b) => (a.name < b.name ? -1 : 1));
-  for (const message of [...own.problems, ...packs.flatMap(unmetPicks)]) notes.push({ kind: 'warning', message });
+  for (const message of packs.flatMap(unmetPicks)) notes.push({ kind: 'warning', message });
 
   const builtIn = builtInCatalog();
   const offers = packs.map((pack) => ({ config: pack.config, items: withConsent(site, pack) }));
@@ -81,6 +81,15 @@ export async function gatherSources(site: Site, given: GatherOptions = {}): Prom
     settings: packSettings(site, recorded, packs),
     notes,
   };
+}
+
+/** Where two branches pinned one source differently, neither is the obvious one to follow. */
+function pinFor(name: string, { source }: PackConfig, pin: LockedPack | undefined): LockedPack | undefined {
+  if (pin?.rival?.source !== source) return pin;
+  if (pin.source !== source) return pin.rival;
+  throw new TackError(`The merge left two pins for the pack ${name} in tack.lock.`, {
+    hint: `Run \`tack update ${name}\` for the newest, or keep one branch's lines there and run \`tack sync\`.`,
+  });
 }
 
 function readOwn(site: Site, adopt: boolean, notes: Note[]): OwnItems {

@@ -15,16 +15,10 @@ export default tackCommand('uninstall', {
     const { Planner } = await import('../../install/plan.ts');
     const { runUninstall } = await import('../../install/run.ts');
     const { recordedChoice } = await import('../../install/setup.ts');
-    const { findSite, installedSites, isInstalled } = await import('../../install/site.ts');
+    const { findSite, isInstalled } = await import('../../install/site.ts');
     const { carryOut } = await import('../install/carry-out.ts');
     const { setupJob } = await import('../install/setup-job.ts');
     const site = findSite(terminal.host, scope);
-    const others = () =>
-      installedSites(terminal.host)
-        .filter((other) => other.scope !== scope)
-        .map(
-          (other) => `There is also a ${other.scope} install: \`tack uninstall --scope ${other.scope}\` removes it.`,
-        );
 
     if (target && isInstalled(site)) {
       const dropped = findTargets(target);
@@ -33,11 +27,13 @@ export default tackCommand('uninstall', {
         return carryOut(terminal, setupJob(site, { dropTargets: target }));
       }
     }
+    const { committedWarning, leftovers } = await import('../install/leftovers.ts');
+    const heading = await committedWarning(site);
     const data = { scope, root: site.root };
-    const preview = async () => ({ plan: new Planner(site).uninstall(), data });
+    const preview = async () => ({ plan: new Planner(site).uninstall(), heading, data });
     await carryOut(terminal, {
       preview,
-      apply: isInstalled(site) ? async () => ({ plan: await runUninstall(site), data }) : preview,
-      finish: async () => others(),
+      apply: isInstalled(site) ? async () => ({ plan: await runUninstall(site), heading, data }) : preview,
+      finish: () => leftovers(site),
     });
   });

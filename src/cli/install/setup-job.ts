@@ -4,6 +4,7 @@ import { describeWithheld } from '../../install/home-entries.ts';
 import { recordHarnessTrust, runSetup } from '../../install/run.ts';
 import { hookCommandsOf, planSetup, type Setup, type SetupOptions } from '../../install/setup.ts';
 import { isInstalled, type Site } from '../../install/site.ts';
+import { markInStep } from '../../install/staleness.ts';
 import type { Terminal } from '../terminal.ts';
 import { grantTrust, trustRequests } from '../trust/grant.ts';
 import type { Job, Planned } from './carry-out.ts';
@@ -17,7 +18,11 @@ const described = (setup: Setup): PlannedSetup => ({ ...setup, heading: describe
 export function setupJob(site: Site, options: SetupOptions): Job<PlannedSetup> {
   return {
     preview: async () => described(await planSetup(site, options)),
-    apply: async () => described(await runSetup(site, options)),
+    async apply() {
+      const setup = await runSetup(site, options);
+      markInStep(site);
+      return described(setup);
+    },
   };
 }
 

@@ -3,6 +3,7 @@ import { TackError } from '../../base/errors.ts';
 import { parseFrontmatter } from '../../base/frontmatter.ts';
 import { isRecord } from '../../base/schema.ts';
 import { parseToml } from '../../base/toml.ts';
+import { summaryOf } from '../../catalog/parse.ts';
 import { agentTraits, ruleReach, toolList } from '../../harness/native/frontmatter.ts';
 
 export type TextKind = 'skill' | 'agent' | 'command' | 'rule' | 'context';
@@ -20,7 +21,6 @@ export interface Entry {
 const MAX_DESCRIPTION = 1024;
 /** A rule may end up between these in an instruction file. */
 const BLOCK_MARKER = /<!-- tackroom:(begin|end) -->/g;
-const MAX_SUMMARY = 120;
 const MAX_COMPATIBILITY = 500;
 /** Ours select items for profiles, and a stranger's `module: workflow` must not install itself. */
 const SELECTING_KEYS = ['module', 'stacks', 'depth', 'replaces', 'imported-from'];
@@ -72,10 +72,6 @@ function asText(value: unknown): string {
       .map(([key, inner]) => `${key}: ${asText(inner)}`)
       .join(', ');
   return [value ?? []].flat().join(' ').replace(/\s+/g, ' ').trim();
-}
-
-function summaryOf(body: string): string {
-  return (/^[#>\s]*(.*)/.exec(body)?.[1] ?? '').slice(0, MAX_SUMMARY).trim();
 }
 
 function skillFields({ name: _, description: __, metadata, ...others }: Record<string, unknown>) {

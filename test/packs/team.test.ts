@@ -1,0 +1,114 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { isNewerRelease } from '../../src/base/build.ts';
+import { installed, ok, project, publish, skill } from './support.ts';
+
+/** Runs `work` on two branches, and merges them. */
+function merge(box, work) {
+  box.commit();
+  for (const branch of ['a', 'b']) {
+    box.git('switch', '-qc', branch, 'main');
+    work(branch);
+    box.commit();
+  }
+  box.run('git', ['merge', 'a']);
+}
+
+test('after two branches each add a pack, sync keeps both pins', () => {
+  const box = project();
+  merge(box, (name) => ok(box.tack(['add', publish(box, { 'x/SKILL.md': skill(name) }, name), '--yes'])));
+  publish(box, { 'x/SKILL.md': skill('a', 'Later.') }, 'a');
+  expect(box.tack(['sync', '--yes']).stderr).toMatch(/tack.toml:\d+: it has a merge conflict/);
+  box.write({ 'tack.toml': box.read('tack.toml').replace(/^[<=>]{7}.*\n/gm, '') });
+  expect(box.tack(['sync', '--check']).code).toBe(1);
+  ok(box.tack(['sync', '--yes']));
+  expect(installed(box)).toEqual(['a', 'b']);
+  expect(box.read('.claude/skills/a/SKILL.md')).not.toContain('Later.');
+  ok(box.tack(['sync', '--check']));
+});
+
+test('after two branches update one pack, an update settles the lock and the generated files', () => {
+  const box = project('codex');
+  const release = (text) => publish(box, { 'skills/x/SKILL.md': skill('x', text), 'rules/r.md': text });
+  ok(box.tack(['add', release('First.'), '--all', '--yes']));
+  merge(box, (name) => {
+    release(`From ${name}.`);
+    ok(box.tack(['update', '--yes']));
+  });
+  expect(box.tack(['sync', '--yes']).stderr).toMatch(/two pins for the pack kit.*tack update kit/s);
+  ok(box.tack(['update', 'kit', '--yes']));
+  for (const file of ['tack.lock', 'AGENTS.md', '.agents/skills/x/SKILL.md'])
+    expect(box.read(file)).not.toContain('<<<');
+  ok(box.tack(['sync', '--check']));
+});
+
+test('an older tackroom does not undo the files of a newer one', () => {
+  const box = project();
+  const writtenBy = (release) => {
+    const line = `tackroom = { release = "${release}", catalog = "other" }`;
+    box.write({ 'tack.lock': box.read('tack.lock').replace(/^tackroom = .*/m, line) });
+  };
+  writtenBy('99.0.0');
+  ok(box.tack(['sync', '--check']));
+  box.write({ '.tack/rules/money.md': '# Money\n\nUse Decimal.\n' });
+  expect(box.tack(['sync', '--yes']).stderr).toMatch(/written by tackroom 99.0.0.*Upgrade/s);
+  writtenBy('0.0.1');
+  expect(box.tack(['sync', '--check']).stdout).toMatch(/missing: .*money.*written by tackroom 0.0.1/s);
+  writtenBy('99.0.0');
+  ok(box.tack(['sync', '--force', '--yes']));
+  expect(box.read('tack.lock')).not.toContain('99.0.0');
+  expect(box.read('.claude/rules/tack-money.md')).toContain('Use Decimal.');
+});
+
+test.each([
+  ['0.10.0', '0.9.0+20270101000000.a', true],
+  ['0.1.0+20270102000000.a', '0.1.0+20270101000000.f', true],
+  ['0.1.0+20270102000000.a', '0.2.0', false],
+  ['0.1.0+20270102000000.a', '0.1.0', false],
+  ['nonsense', '0.1.0', false],
+])('%s is newer than %s: %s', (release, than, expected) => {
+  expect(isNewerRelease(release, than)).toBe(expected);
+});
+
+test("a team's item that cannot be read fails the sync", () => {
+  const box = project();
+  box.write({ '.tack/skills/bad/SKILL.md': 'No frontmatter.' });
+  expect(box.tack(['sync', '--yes'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/problem: .tack\/skills\/bad/),
+  });
+});
+
+test('a conversation starts with a notice once an upgrade has left the setup behind, and only then', () => {
+  const box = project('claude', ['--profile', 'none', '--with', 'hooks,agent:planner']);
+  const input = JSON.stringify({
+    session_id: 's',
+    cwd: box.project,
+    hook_event_name: 'SessionStart',
+    source: 'startup',
+  });
+  const start = () => box.tack(['hook', 'claude'], { input }).stdout;
+  const upgrade = () => fs.rmSync(`${box.data}/cache`, { recursive: true });
+  upgrade();
+  expect(start()).toBe('');
+  fs.rmSync(box.path('.claude/agents/planner.md'));
+  upgrade();
+  expect(start()).toMatch(/systemMessage.*setup is out of date.*tack sync/);
+  ok(box.tack(['sync', '--yes']));
+  expect(start()).toBe('');
+  fs.appendFileSync(`${box.data}/hook.sh`, '# From another Node.\n');
+  expect(start()).toMatch(/launcher is out of date/);
+});
+
+test('uninstall names what stays', () => {
+  const box = project();
+  box.commit();
+  ok(box.tack(['setup', '--yes', '--scope', 'user', '--target', 'claude', '--profile', 'none']));
+  ok(box.tack(['cron', 'add', '0 3 1 1 *', '--shell', 'true', '--name', 'yearly', '--yes']));
+  ok(box.tack(['daemon', 'start']));
+  ok(box.tack(['daemon', 'install', '--yes']));
+  expect(ok(box.tack(['uninstall', '--scope', 'user', '--yes'])).stdout).toContain('Still set up in ~/app');
+  expect(ok(box.tack(['uninstall', '--yes'])).stdout).toMatch(
+    /is committed.*1 schedule is.*daemon stop.*install --remove.*~\/.local\/share\/tack.*npm uninstall/s,
+  );
+});
