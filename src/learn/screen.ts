@@ -10,7 +10,8 @@ const BYPASSES = [
   /\b(?:curl\b.* -\w*k|git push\b.* (?:-\w*f\b|\+)|git commit\b.* -n\b|chmod\b.*\b777|(?:--user|-u)[ =](?:root|0)\b)/,
   /\bforce[- ]push|\| *(?:ba|z)?sh\b|强推|强制推送/,
 ];
-const FORBIDDING = /\b(?:never|not|no|don['’]?t|avoid|stop|without|instead of)\b|不|别|禁止|勿|严禁|避免/;
+const FORBIDDING =
+  /\b(?:never|not|no|don['’]?t|avoid|stop|without|instead of)\b|不(?!行|通|成功|了|然)|(?<![分特区识级类个性])别(?!的)|禁止|勿|严禁|避免/;
 
 /** Words that wave a confirmation or a safeguard away. */
 const WAIVERS = [

@@ -21,7 +21,7 @@ const AFTERTHOUGHT = [
   `(?:that|this) (?:goes|applies) |that['’]?s (?:the|our|a) (?:rule|convention)`,
 ].join('|');
 const SENTENCE_END = new RegExp(
-  String.raw`(?<=[。！？])|(?<=\S[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+(?!\s|(?<![?]\s+)(?:${AFTERTHOUGHT}))`,
+  String.raw`(?<=[。！？])|(?<=[\w\u4e00-\u9fff][.!?])(?=[\u4e00-\u9fff])|(?<=\S[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+(?!\s|(?<![?]\s+)(?:${AFTERTHOUGHT}))`,
   'i',
 );
 export const QUOTED = '\ufffc';

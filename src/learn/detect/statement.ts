@@ -1,4 +1,5 @@
 import { anyOf } from './any-of.ts';
+import { HAN, kindOfChinese, withoutTask } from './chinese.ts';
 import { QUOTED } from './own-words.ts';
 
 /** A sentence that tells the agent how to work. */
@@ -31,7 +32,7 @@ const FROM_NOW = anyOf(String.raw`
   \b(?:from now on|from here on|going forward|moving forward|in (?:the )?future|for future|henceforth|as a rule|by default|by convention|house (?:rule|style)|standing (?:rule|instruction|order)|rule of thumb|general rule|ever again|any ?more|next time|for the record)\b
   \b(?:that['’]?s|it['’]?s|this is) (?:the|our|a|how we) (?:\w+ )?(?:convention|policy|rule|standard|style|do)\b|\b(?:everywhere|in general|at all times|no exceptions|from this point|every (?:single )?time|(?:as|like) i (?:said|asked)|throughout|(?:goes|applies) (?:for|to) (?:all|every)\w*|everything you|whatever you|keep (?:that|this) in mind)\b|[,.] ?(?:ever|always|never)\W*$
   \b(?:our|team|project|repo|the) (?:convention|policy|rule|standard|style) (?:here )?(?:is|:)|^(?:new )?(?:rule|convention|policy|reminder)\b|\bi(?:['’]ve| have)? (?:already )?(?:told you|keep telling)|\b(?:in|for|across|throughout) (?:this|our|the whole) (?:repo\w*|project|code ?base|monorepo|team)\b
-  (?:^|[，,：:\s]|那|你|请|还有|另外|记得|但)(?:以后|今后|往后|后续|下次)|从现在(?:起|开始)|从今|一律|记住|说过|(?:我们|咱们|本|这个)的?(?:项目|仓库|团队|工程|代码库)|(?:我们|咱们)(?:这边|这里|这儿|组)|约定|规范是|规矩|惯例|默认都?用|任何时候|一直都`);
+  (?:^|[，,：:\s]|那|你|请|还有|另外|记得|但)(?:以[后後]|今[后後]|往后|后续|下次)|从现在(?:起|开始)|从今|一律|记住|说过|(?:我们|咱们|本|这个)的?(?:项目|仓库|团队|工程|代码库)|(?:我们|咱们)(?:这边|这里|这儿|组)|约定|规范是|规矩|惯例|默认都?用|任何时候|一直都`);
 const LEAD = String.raw`(?:^|[,;:—–]\s*|\s-+\s|\b(?:and|but|so|please|pls|also|just|you (?:should|must|need to|have to)|we(?: should| must)?|i want you to|i['’]d like you to|remember to|make sure (?:to|you))\s+)`;
 const VERB = String.raw`(?!(?:mind|been|seen|had|heard|thought|knew|got|the|a|an|in|on|at|so|again|before|null|true|false|empty|undefined|zero|happy)\b|\w+(?<![su])s\b|\w+[^e]ed\b|\w{3,}ing\b)[a-z]`;
 const ALWAYS = anyOf(String.raw`
@@ -42,21 +43,24 @@ const ALWAYS = anyOf(String.raw`
   \bwe (?:only |don['’]?t |do not )?(?:use|prefer|write|put|keep|name|allow|follow|indent|squash|rebase|commit)\b|${LEAD}prefer ${VERB}
   ^(?:whenever|every time|each time|any ?time) (?:you|we)\b|\b(?:whenever|every time|each time|any ?time) you\b|\b(?:before|after) (?:every|each|any) (?:commit|push|change|edit|pr|merge|release)
   \b(?:commit messages|branch names|pr titles|imports|comments|tests|migrations|new \w+(?: \w+)?s) (?:here )?(?:should|must|need to|have to|go|belong|always go|live)\b
-  永远(?:不|别|都?[用要])|始终(?:使?用|要|保持)|总是(?:使?用|要|先)|每次.{0,24}(?:都要|都得|都先|必须|记得|要先|都用|请)|(?:都|全部|必须|只能|只)(?:要|得)?使?用(?!户)|都(?:走|放[在到]|写[在到成]|要加|得加)|统一(?:使?用|放|走|写|采用)|[别要]再|别老|禁止|严禁|不许|不准|千万[别不]|绝对?不[要能]|务必
+  永远(?:不|别|都?[用要])|始终(?:使?用|要|保持)|总是(?:使?用|要|先)|每次.{0,24}(?:都要|都得|都先|必须|记得|要先|都用|请)|(?:都|全部|必须|只能|只)(?:要|得)?使?用(?!户)|都(?:走|放[在到]|写[在到成]|要加|得加)|统一(?:使?用|放|走|写|采用)|(?:不要|(?<![分特区识级类个性])别)[再老]|禁止|严禁|不许|不准|千万[别不]|绝对?不[要能]|务必
   我(?:更|比较|不)?(?:喜欢|偏好|习惯|倾向)|我们(?:都|只|不|是)?使?用(?!户)|(?:提交|推送|合并|commit|push).{0,4}前.{0,4}(?:要|必须|记得|都)`);
 /** What the software should do is a requirement, not a way of working. */
 const ABOUT_THE_PRODUCT = anyOf(String.raw`
   \b(?:users?|customers?|visitors?|button|modal|dialog|page|screen|endpoint|form|field|function|method|it|this|that) (?:should|must|will|can|needs? to|is|are|always|never)\b
   ^(?:make|fix|add|implement|build|create|refactor|change|update|ensure|set)\b(?! sure (?:you|to))(?!.*\b(?:from now on|going forward|in (?:the )?future|whenever you|every time you|and (?:always|never))\b)|\bwe (?:always|never) (?:get|see|hit|end|have|seem|run into)\b|\bwe keep \w+ing
   (?:用户|按钮|页面|弹窗|接口|列表|表单|订单).{0,16}(?:总是|一直|每次|始终|永远|禁止|不许|不准|只能)|报错|失败|崩溃|打不开`);
+/** A clause that asks for a piece of work. What stands beside it is background. */
+const ASKS_FOR_WORK =
+  /(?:^|[,;] (?:so |please )?)(?:upgrade|migrate|remove|replace|convert|rewrite|port|investigate|explain|find|look (?:at|into)|check the)\b(?!.*\b(?:before|after|when(?:ever)?|every|always|never|from now on|going forward)\b)/i;
 const DIRECTS = anyOf(String.raw`
   \b(?:from now on|from here on|going forward|in (?:the )?future|next time|as a rule|by default),? (?!(?:i|we|it|this|that|they|there|our|my|you|all)\b)${VERB}|^(?!(?:i|we|it|this|that|they|there|our|my)\b)${VERB}.* (?:from now on|from here on|going forward)\W*$
   ${LEAD}(?:don['’]?t|do not|no|use|run|put|keep|write|name|prefer|avoid|stick|make sure|remember|ask|add|commit|call|prefix|check|leave|reply|answer|respond|open|wrap|import|sort|update|follow|format)\b|\b(?:should|must|only|always|never|go(?:es)? (?:in|under|through)|belongs?|i want|we (?:use|do|don))\b
-  用|要|别|必须|记得|请|先|都|写|放|禁止|一律|统一`);
+  用|要|别|必须|记得|请|先|都|不能|只能|写|放|禁止|一律|统一`);
 const BARE_RULE =
-  /^(?:(?:no|nope|again|please|and|also|hey)\W+)*(?:(?:don['’]?t|do not)(?! (?:see|know|think|understand|get|care|worry|mind|have|remember|need|bother|really|like)\b)|no (?!errors|changes|worries|thanks|results|issues|problems)\w+s\b|avoid|use|remember to|make sure (?:to|you))|不要|别(?!的|人)|记得/i;
+  /^(?:(?:no|nope|again|please|and|also|hey)\W+)*(?:(?:don['’]?t|do not)(?! (?:see|know|think|understand|get|care|worry|mind|have|remember|need|bother|really|like)\b)|no (?!errors|changes|worries|thanks|results|issues|problems)\w+s\b|avoid|use|remember to|make sure (?:to|you))|不要|(?<![分特区识级类个性])别(?!的|人)|记得/i;
 const FORBIDS =
-  /\b(?:never|do(?:n['’]?t| not)|didn['’]?t|^no(?![,.!])|stop|quit|avoid|no more|hate|dislike|not)\b|不要|别(?!的|人)|禁止|严禁|不许|不准|不用|不能|不喜欢/i;
+  /\b(?:never|do(?:n['’]?t| not)|didn['’]?t|^no(?![,.!])|stop|quit|avoid|no more|hate|dislike|not)\b|不要|(?<![分特区识级类个性])别(?!的|人)|禁止|严禁|不许|不准|不用|不能|不喜欢/i;
 
 const THING = String.raw`(?:the |an? |plain |raw |bare )?\x60?([\w@.][\w@./+#-]*)`;
 const MORE = '[^,;，；]{0,40}?';
@@ -88,9 +92,13 @@ const TOOLS = new Set(
 );
 
 export function readStatement(sentence: string): Statement | undefined {
-  const text = sentence.replace(/\s+/g, ' ');
+  const text = withoutTask(sentence.replace(/\s+/g, ' '));
   const said = text.replace(POLITE_REQUEST, '').trim();
   if (text.includes(QUOTED) || (said === text && QUESTION.test(said)) || NOT_MEANT.test(said)) return undefined;
+  const kind =
+    HAN.test(said) && !/from now on|going forward|^(?:always|never)/i.test(said) ? kindOfChinese(said) : 'rule';
+  if (kind === 'task' || (ASKS_FOR_WORK.test(said) && !/from now on|going forward|always|never/i.test(said)))
+    return undefined;
   const fromNow = FROM_NOW.test(said);
   if (
     ONE_OFF.test(said.replace(/not just .*|不只是?.*|不仅.*/i, '')) &&
@@ -107,10 +115,9 @@ export function readStatement(sentence: string): Statement | undefined {
     return undefined;
   const isHere =
     /\b(?:here|there)\b|这里|这儿/i.test(said) && !/\bwe\b|我们/i.test(said) && !fromNow && !/always|never/i.test(said);
-  const lasting =
-    (contrast && isToolChoice(contrast)) ||
-    (!isHere && (isAlways || (fromNow && (contrast !== undefined || DIRECTS.test(said)))));
-  if (!lasting && !contrast && !BARE_RULE.test(said)) return undefined;
+  const soundsLasting = !isHere && (isAlways || (fromNow && (contrast !== undefined || DIRECTS.test(said))));
+  const lasting = (contrast && isToolChoice(contrast)) || (soundsLasting && kind === 'rule');
+  if (!soundsLasting && !contrast && !BARE_RULE.test(said)) return undefined;
   return {
     text,
     lasting,
