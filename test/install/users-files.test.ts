@@ -278,3 +278,15 @@ test.each(['merge', 'diff3'])('a %s conflict in tack.lock is settled by the next
   expect(box.read('tack.lock')).not.toContain('<<<<<<<');
   expect(fs.readdirSync(box.path('.claude/rules'))).toEqual(['tack-rust.md']);
 });
+
+test('a project that uses Prettier has it pass over our files, until uninstall', () => {
+  const box = sandbox({ files: { '.prettierrc': '{}\n', '.prettierignore': 'dist\n' } });
+  box.tack(['setup', '--yes', '--target', 'claude,codex']);
+  const ignored = box.read('.prettierignore');
+  expect(ignored).toMatch(/^dist\n\n# tackroom:begin\n.*\/\.claude\/skills\n.*\/\.tack\n# tackroom:end\n$/s);
+  const left = box.git('ls-files', '-o', '--exclude-from=.prettierignore', '*.md', '*.json');
+  expect(left).toBe('AGENTS.md\n');
+  expect(box.read('AGENTS.md')).toMatch(/begin -->\n\n.*\n\n<!-- tackroom:end/s);
+  box.tack(['uninstall', '--yes']);
+  expect(box.read('.prettierignore')).toBe('dist\n');
+});

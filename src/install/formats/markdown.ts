@@ -1,10 +1,15 @@
 import { TackError } from '../../base/errors.ts';
 import { appendParagraph, cutParagraph, type Format, lineEnding, type Spot } from './format.ts';
 
-const markers = ({ at }: Spot) => [`<!-- ${at.join(':')}:begin -->`, `<!-- ${at.join(':')}:end -->`] as const;
+const isIgnoreFile = (file: string) => /\.\w+ignore$/.test(file);
+
+function markers({ at }: Spot, file: string) {
+  const comment = (text: string) => (isIgnoreFile(file) ? `# ${text}` : `<!-- ${text} -->`);
+  return [comment(`${at.join(':')}:begin`), comment(`${at.join(':')}:end`)] as const;
+}
 
 function findBlock(text: string, spot: Spot, file: string) {
-  const [begin, end] = markers(spot);
+  const [begin, end] = markers(spot, file);
   const found: { marker: string; line: number; from: number; to: number }[] = [];
   let from = 0;
   for (const [index, line] of text.split(/(?<=\n)/).entries()) {
@@ -20,7 +25,7 @@ function findBlock(text: string, spot: Spot, file: string) {
   });
 }
 
-/** Our part of a Markdown file is the text between two comment lines. */
+/** Our part of a Markdown or ignore file is the text between two comment lines. */
 export const markdown: Format = {
   read(text, spot, file) {
     const block = findBlock(text, spot, file);
@@ -28,8 +33,9 @@ export const markdown: Format = {
   },
   write(text, spot, value, file) {
     const block = findBlock(text, spot, file);
-    const lines = String(value).split('\n');
-    const [begin, end] = markers(spot);
+    // Formatters want blank lines around a comment in Markdown.
+    const lines = (isIgnoreFile(file) ? String(value) : `\n${value}\n`).split('\n');
+    const [begin, end] = markers(spot, file);
     if (!block) return appendParagraph(text, [begin, ...lines, end]);
     return text.slice(0, block.first.to) + [...lines, ''].join(lineEnding(text)) + text.slice(block.second.from);
   },
