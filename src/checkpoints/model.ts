@@ -4,6 +4,7 @@ export interface Version {
   mode: number;
 }
 
+export const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 export const FILE = 0o100000;
 export const LINK = 0o120000;
 

@@ -15,6 +15,9 @@ const SYSTEM_ERRORS: Record<string, [cause: string, hint: string]> = {
   ELOOP: ['A symbolic link loops', 'Repair the link and run the command again.'],
 };
 
+/** Agents run these, and they write under `TACK_HOME`, which a harness's sandbox forbids. */
+const KEEPS_RECORDS = /^(?:flow|verify|canvas|memory)$/;
+
 export async function runCli(args: string[]): Promise<void> {
   process.stdout.on('error', (error) => {
     if (errorCode(error) !== 'EPIPE') throw error;
@@ -42,6 +45,7 @@ function inParserOrder(args: string[]): string[] {
 
 /** Whatever is wrong with the command line comes out as a `UsageError` with a next step. */
 async function runCommand(args: string[]): Promise<void> {
+  if (KEEPS_RECORDS.test(args[0] ?? '') && (await (await import('./across-sandbox.ts')).ranAcrossSandbox(args))) return;
   const program = await loadProgram(args[0]);
   let reached = program;
   for (const command of withDescendants(program)) {

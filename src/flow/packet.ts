@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { listFolder, writeAtomic } from '../base/files.ts';
+import { TackError } from '../base/errors.ts';
+import { listFolder, realTarget, writeAtomic } from '../base/files.ts';
+import { isInside } from '../base/paths.ts';
 import { secretFileKind } from '../safety/secret-files.ts';
 import { redact } from '../safety/secrets.ts';
 import type { Desk } from './desk.ts';
@@ -44,6 +46,9 @@ export function preparePacket(desk: Desk): string {
     flow.triggers.length > 0 &&
       `The change touches ${flow.triggers.join(', ')}. If you were asked for the security review, look at how that could be abused, and end with:\n\nSECURITY ${code}: approve or request changes`,
   ];
+  if (!isInside(desk.top, realTarget(file))) {
+    throw new TackError(`${folderOf(flow)} leads out of the project.`, { hint: 'Replace the link with a folder.' });
+  }
   removePackets(flow);
   writeAtomic(file, `${parts.filter(Boolean).join('\n\n')}\n`);
   desk.flow = { ...flow, packet: { hash, file, code, readers: earlier?.readers ?? [] } };

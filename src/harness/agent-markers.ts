@@ -7,6 +7,8 @@ import type { Host } from '../base/host.ts';
 const MARKERS = [
   // Ours, for every agent that `tack run` starts.
   'TACK_RUN',
+  // Ours, for a command that is carried out for an agent in a sandbox.
+  'TACK_RELAYED',
   'CLAUDE_CODE_CHILD_SESSION',
   'CLAUDE_CODE_SESSION_ID',
   'CODEX_THREAD_ID',

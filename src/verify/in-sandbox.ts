@@ -10,7 +10,7 @@ export const inSandbox = (host: Host) => (error: unknown) => {
     /readonly database|unable to open/.test(errorMessage(error));
   if (!isOurs || !isRefused) throw error;
   throw new TackError(`Evidence is kept in ${dataPath(host)}, which cannot be written from here.`, {
-    hint: 'In a sandbox, ask to run this command outside it.',
+    hint: 'In a sandbox, run it once more as a plain `tack` command. If that fails too, ask to run it outside.',
     cause: error,
   });
 };

@@ -40,7 +40,8 @@ export async function runCheck(
 ): Promise<CheckResult> {
   signal?.throwIfAborted();
   const startedAt = host.now();
-  const { code, stdout, stderr, timedOut } = await runShell(host, command, {
+  const run = host.env.TACK_RELAYED ? (await import('../relay/outside.ts')).runInSandbox : runShell;
+  const { code, stdout, stderr, timedOut } = await run(host, command, {
     cwd,
     // CI keeps test runners out of watch mode. Inside Node's own test runner, a nested one would always pass.
     env: { CI: '1', NO_COLOR: '1', FORCE_COLOR: undefined, NODE_TEST_CONTEXT: undefined },

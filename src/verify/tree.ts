@@ -6,6 +6,7 @@ import { shortHash } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { VERSION } from '../base/version.ts';
 import { limitsOf } from '../checkpoints/limits.ts';
+import { EMPTY_BLOB } from '../checkpoints/model.ts';
 import { takeSnapshot } from '../checkpoints/snapshot.ts';
 import { Store, splitZ, treeRoot } from '../checkpoints/store.ts';
 import { isByproduct, type Role, roleOf } from './file-roles.ts';
@@ -47,13 +48,20 @@ export function readTree(host: Host, config: Config, pin?: string): Promise<Tree
   });
 }
 
+/** While a command runs, Claude Code's sandbox holds the places of missing settings files with empty ones. */
+const isStandIn = (path: string, blob: string) => blob.includes(EMPTY_BLOB) && !/^(?:code|test)$/.test(roleOf(path));
+
 /** Listing a large tree takes as long as saving it, so the last answer is kept. */
 async function contentHash(store: Store, tree: string): Promise<string> {
   const key = `${VERSION} ${tree} `;
   const known = readText(store.path('content-hash'));
   if (known?.startsWith(key)) return known.slice(key.length);
   const entries = splitZ(await store.git(['ls-tree', '-rz', tree]));
-  const hash = shortHash(entries.filter((entry) => !isByproduct(entry.slice(entry.indexOf('\t') + 1))).join('\0'));
+  const counts = (entry: string) => {
+    const path = entry.slice(entry.indexOf('\t') + 1);
+    return !isByproduct(path) && !isStandIn(path, entry);
+  };
+  const hash = shortHash(entries.filter(counts).join('\0'));
   writePrivate(store.path('content-hash'), key + hash);
   return hash;
 }
@@ -71,12 +79,13 @@ export async function changesBetween(host: Host, config: Config, from: string, t
   const patches = output.slice(end + 2).split(/^(?=diff --git )/m);
   const files: ChangedFile[] = [];
   for (let i = 0, next = 0; i < fields.length; i += 2) {
-    const [, mode, , blob, letter] = (fields[i] as string).split(' ');
+    const [, mode, before, blob, letter] = (fields[i] as string).split(' ');
     const path = fields[i + 1] as string;
     // A file that became a link, or the reverse, has two patches.
     const size = letter === 'T' ? 2 : 1;
     const patch = patches.slice(next, next + size).join('');
     next += size;
+    if (/[AD]/.test(letter ?? '') && isStandIn(path, `${before} ${blob}`)) continue;
     const status = letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'modified';
     files.push({ path, role: roleOf(path), status, blob: `${mode} ${blob}`, ...patchLines(patch), patch });
   }

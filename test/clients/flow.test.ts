@@ -1,7 +1,9 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { approve, codeIn, DISCOUNTED, NEW_TEST, PLAN, packetIn, shop, stepOf } from '../flow/shop.ts';
 import { connectClient, runClient } from './support/index.ts';
+import { sandboxPrograms } from './support/programs.ts';
 
 const NEXT = { shell: 'tack flow next' };
 const COMMIT = { shell: 'git add -A && git commit -qm "Add discount codes"' };
@@ -77,6 +79,54 @@ describe.each(['claude', 'codex'])('%s', (name) => {
     expect(commits(box).trim().split('\n')).toHaveLength(2);
     expect(JSON.stringify(box.json(['log', '--limit', '1000']).events)).not.toMatch(/"(?:deny|ask|fault)"/);
   });
+});
+
+const SANDBOXED = {
+  claude: {
+    sandboxed: true,
+    args: [
+      '--permission-mode',
+      'acceptEdits',
+      '--allowedTools',
+      'Bash',
+      '--settings',
+      '{"sandbox":{"enabled":true,"failIfUnavailable":true,"allowUnsandboxedCommands":false}}',
+    ],
+  },
+  // A trusted project's default is workspace-write.
+  codex: { sandboxed: true },
+};
+
+test.each(['claude', 'codex'])("a flow, the canvas and memory work inside %s's sandbox", async (name) => {
+  const box = await project(name);
+  for (const program of sandboxPrograms()) fs.symlinkSync(program, path.join(box.bin, path.basename(program)));
+  box.write({ 'escape.sh': 'touch ~/escaped\n' });
+  fs.appendFileSync(box.path('~/.config/tack/tack.toml'), 'lint = "! touch ~/escaped"\n');
+  // Codex lets commands write to /tmp, and this home is in it.
+  const own = name === 'codex' ? { args: ['-c', 'sandbox_workspace_write.exclude_slash_tmp=true'] } : {};
+  const run = (...steps) => runClient(name, box, { ...SANDBOXED[name], ...own, env: { BROWSER: 'none' }, steps });
+
+  const first = await run(
+    { shell: 'sh escape.sh' },
+    START,
+    WRITE_PLAN,
+    { shell: 'tack canvas open && tack canvas await --timeout 1 && tack canvas end' },
+    { shell: 'echo "Prices are whole cents." | tack memory save --title Prices --stdin && tack memory search cents' },
+    { shell: 'tack spec check && tack show python | head -3 && tack consult "slow sql query" | head -3' },
+  );
+  expect(first.results[0], first.stderr).toMatch(/Read-only file system|Permission denied/);
+  expect(first.results[1]).toContain('research');
+  expect(first.results[3]).toMatch(/is being served.*waiting.*ended/s);
+  expect(first.results[4]).toContain('Prices are whole cents');
+  expect(first.results[5]).not.toMatch(/error|warning/);
+  await approve(box);
+
+  const second = await run(WRITE_TEST, NEXT, IMPLEMENT, { shell: 'tack verify' }, NEXT, reviewer);
+  expect(second.results[1]).toContain('discount.test.js');
+  expect(stepOf(box), second.results.join('\n')).toBe('commit-approval');
+  expect(box.json(['flow', 'status']).size).toBe('standard');
+  expect(box.exists('~/escaped')).toBe(false);
+  expect(box.git('status', '--porcelain', '--ignored')).not.toContain('relay');
 });
 
 test.each(['gemini', 'opencode', 'qwen'])(

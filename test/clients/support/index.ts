@@ -45,16 +45,18 @@ export async function connectClient(name: ClientName, box: Sandbox) {
 
 /**
  * One unattended run of a real client, with its permission prompts off. `args` are added to the client's own, such as
- * `['--resume', id]`. `results[i]` is what the model was told of `steps[i]`; `requests[0].text` is all it saw at first.
+ * `['--resume', id]`. `sandboxed` leaves the client's permissions and sandbox as its settings have them.
+ * `results[i]` is what the model was told of `steps[i]`; `requests[0].text` is all it saw at first.
  */
 export async function runClient(
   name: ClientName,
   box: Sandbox,
-  { prompt = 'Do the task.', steps = [] as Step[], args = [] as string[], env = {}, cwd = '.' } = {},
+  { prompt = 'Do the task.', steps = [] as Step[], args = [] as string[], env = {}, cwd = '.', sandboxed = false } = {},
 ) {
   const model = await connectClient(name, box);
   const { requests, results } = model.script(steps);
-  const { child, done } = box.start(path.join(box.bin, name), CLIENTS[name].headless(prompt, args), { env, cwd });
+  const line = CLIENTS[name].headless(prompt, args).filter((word) => !(sandboxed && /^--dangerously/.test(word)));
+  const { child, done } = box.start(path.join(box.bin, name), line, { env, cwd });
   onTestFinished(() => void child.kill());
   child.stdin.end();
   const { code, stdout, stderr } = await done;

@@ -33,10 +33,18 @@ export function nodeFor(oldest: string) {
   return isEnough ? process.execPath : condaProgram('nodejs', NODE, 'node');
 }
 
-export function ripgrep() {
-  const onPath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, 'rg'));
-  return onPath.find((file) => fs.existsSync(file)) ?? condaProgram('ripgrep', RIPGREP, 'rg');
+function onPathOrConda(name: string, version: string, program: string) {
+  const onPath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, program));
+  return onPath.find((file) => fs.existsSync(file)) ?? condaProgram(name, version, program);
 }
+
+export const ripgrep = () => onPathOrConda('ripgrep', RIPGREP, 'rg');
+
+/** What Claude Code's sandbox is made of. */
+export const sandboxPrograms = () => [
+  onPathOrConda('bubblewrap', '0.11.1', 'bwrap'),
+  onPathOrConda('socat', '1.8.1.3', 'socat'),
+];
 
 /** The words that start a client, which is installed first if need be. */
 export function commandOf({ npm, version, entry, node }) {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { outsidePackage } from '../../support/outside-package.ts';
 import { REPO } from '../../support/sandbox.ts';
 import { CLIENTS } from './clients.ts';
-import { commandOf, ripgrep } from './programs.ts';
+import { commandOf, ripgrep, sandboxPrograms } from './programs.ts';
 
 const ISOLATED = ['-rn', 'sh', '-c', 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', 'sh'];
 
@@ -22,6 +22,7 @@ if (probe.status !== 0) {
 try {
   for (const client of Object.values(CLIENTS)) commandOf(client);
   ripgrep();
+  sandboxPrograms();
   outsidePackage('ecc-universal', '2.0.0');
 } catch (error) {
   stop(error.message);

@@ -1,0 +1,14 @@
+import { defineHook, LEVELS } from '../hook.ts';
+
+export default defineHook({
+  id: 'sandbox-relay',
+  summary: "Lets tack's flow, verify, canvas and memory commands keep their records from inside a sandbox",
+  levels: LEVELS,
+  events: ['before-tool'],
+  tools: ['shell'],
+  async run({ call }, { host, config: { project } }) {
+    if (!/\btack(?:room|\.cjs)?["']?\s+(?:flow|verify|canvas|memory)\b/.test(call.command)) return undefined;
+    (await import('../../relay/listener.ts')).listen(host, project.repository?.root ?? project.root);
+    return undefined;
+  },
+});

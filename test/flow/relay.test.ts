@@ -1,0 +1,48 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { Agent, startEngine } from '../hooks/agent.ts';
+import { shop } from './shop.ts';
+
+/** Plays the sandboxed side by hand. */
+function post(box, args: string[], cwd = box.project) {
+  const id = randomBytes(8).toString('hex');
+  const mailbox = box.path(`.tack-relay-${id}`);
+  box.write({ 'draft/.gitignore': '*\n', 'draft/request': JSON.stringify({ version: 1, args, cwd, input: '' }) });
+  fs.renameSync(box.path('draft'), mailbox);
+  const reply = (name) => vi.waitFor(() => box.read(`${box.data}/relay/${id}/${name}`), { timeout: 60_000 });
+  const ended = async () => ({ code: await reply('exit'), stderr: await reply('stderr') });
+  return { mailbox, reply, ended };
+}
+
+async function listening() {
+  const box = shop({ '~/.config/tack/tack.toml': '[checks]\ntest = "touch ran"\n', '~/private.md': 'Private\n' });
+  await startEngine(box);
+  expect(new Agent(box).shell('tack verify').stdout).toBe('');
+  return box;
+}
+
+test("the project's commands are handed back to the sandbox, and their result is recorded", async () => {
+  const box = await listening();
+  const { mailbox, reply, ended } = post(box, ['verify']);
+  expect(JSON.parse(await reply('errand-0'))).toMatchObject({ command: 'touch ran', cwd: box.project });
+  box.write({ [`${mailbox}/result-0`]: JSON.stringify({ code: 3, stdout: 'one failed', stderr: '' }) });
+  expect((await ended()).code).toBe('1');
+  expect(await reply('stdout')).toContain('one failed');
+  expect(box.exists('ran')).toBe(false);
+});
+
+test('nothing that approves, and no file outside the project, is within reach', async () => {
+  const box = await listening();
+  const said = async (...request) => (await post(box, ...request).ended()).stderr;
+  for (const line of ['flow approve', 'flow --dir . approve', 'trust --yes', 'canvas link a.md', 'memory import'])
+    expect(await said(line.split(' ')), line).toContain('does not work from inside a sandbox');
+  for (const line of [
+    'flow status --dir ..',
+    'memory save --title a --body-file=../private.md',
+    'canvas open ../private.md',
+  ])
+    expect(await said(line.split(' ')), line).toContain('outside the project');
+  expect(await said(['flow'], box.home)).toContain('outside the project');
+  expect(await said('memory save --title a --body b --scope user'.split(' '))).toContain('agent');
+});
