@@ -1,6 +1,7 @@
 import type { Config } from '../base/config/config.ts';
 import type { Host } from '../base/host.ts';
-import type { FileChange, ToolAction } from '../harness/events.ts';
+import { resolvePath } from '../base/paths.ts';
+import type { FileChange, ToolAction, ToolCall } from '../harness/events.ts';
 import { addedLines, textAfter } from '../harness/file-changes.ts';
 import { realPath, smallText } from '../safety/disk.ts';
 import type { Finding, Surroundings } from '../safety/guard/types.ts';
@@ -25,6 +26,9 @@ export interface Inspection extends Surroundings {
   changes: Change[];
   /** Files whose content would reach the model or leave the machine. */
   reads: string[];
+  /** The files that this call fills from a secret one, each with that original. */
+  copies: Map<string, string>;
+  originOf(file: string): string | undefined;
   destruction?: Promise<Finding[]>;
 }
 
@@ -33,6 +37,9 @@ export interface Caller {
   config: Config;
   authorship: Surroundings['authorship'];
   ownOutput?: Surroundings['ownOutput'];
+  turnWork?: Surroundings['turnWork'];
+  /** The secret file that an earlier call copied to this one. */
+  originOf?: Inspection['originOf'];
   warn(problem: unknown): void;
 }
 
@@ -40,8 +47,11 @@ const MAX_TEXT = 4_000_000;
 
 export const currentText = (file: string) => smallText(file, MAX_TEXT);
 
-export async function inspect(call: ToolAction, caller: Caller): Promise<Inspection> {
-  const { host, config, authorship, ownOutput, warn } = caller;
+export async function inspect(
+  call: ToolAction & Partial<Pick<ToolCall, 'input'>>,
+  caller: Caller,
+): Promise<Inspection> {
+  const { host, config, authorship, ownOutput, turnWork, originOf = () => undefined, warn } = caller;
   const inspection: Inspection = {
     call,
     host: { ...host, home: realPath(host.home), cwd: realPath(call.kind === 'shell' ? call.cwd : host.cwd) },
@@ -50,12 +60,20 @@ export async function inspect(call: ToolAction, caller: Caller): Promise<Inspect
     settings: await loadGuardSettings(config, warn),
     authorship,
     ownOutput,
+    turnWork,
+    originOf,
+    copies: new Map(),
     analysis: { commands: [], errors: [], limit: undefined },
     changes: call.kind === 'edit' ? call.changes.flatMap(fromFileChange) : [],
     reads: call.kind === 'read' ? call.paths : call.kind === 'search' ? [call.path] : [],
   };
+  if (call.kind === 'mcp') {
+    const { changesByMcp } = await import('./mcp-calls.ts');
+    const changes = changesByMcp(call.tool, call.input ?? {}, (file) => resolvePath(host, file));
+    return { ...inspection, changes: changes.flatMap(fromFileChange) };
+  }
   if (call.kind !== 'shell') return inspection;
-  return { ...inspection, ...(await (await import('./shell-inspection.ts')).inspectShell(call, inspection.host)) };
+  return { ...inspection, ...(await (await import('./shell-inspection.ts')).inspectShell(call, inspection)) };
 }
 
 export function fromFileChange(change: FileChange): Change[] {

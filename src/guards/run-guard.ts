@@ -1,17 +1,18 @@
 import { upFrom } from '../base/paths.ts';
 import { requestCheckpoint } from '../checkpoints/request.ts';
-import type { EventOf, ToolCall, Verdict } from '../harness/events.ts';
+import type { EventOf, HookEvent, ToolCall, Verdict } from '../harness/events.ts';
 import type { HookContext } from '../hooks/hook.ts';
 import { statOf } from '../safety/disk.ts';
 import type { Authorship } from '../safety/guard/types.ts';
 import { findingsOf, type GuardId } from './checks.ts';
-import { type Inspection, inspect } from './inspection.ts';
+import { type Caller, type Inspection, inspect } from './inspection.ts';
 
 const MAX_RECORDED = 50;
 
 const inspections = new WeakMap<ToolCall, Promise<Inspection>>();
 
 const keyOf = (file: string) => `shell-guard.author:${file}`;
+const copyKeyOf = (file: string) => `secret-guard.copy:${file}`;
 
 /** The commands that the guards found in a call, scripts included. None where no guard has looked at it. */
 export const commandsSeenIn = async (call: ToolCall) => (await inspections.get(call))?.analysis.commands;
@@ -23,17 +24,7 @@ export async function runGuard(
 ): Promise<Verdict | undefined> {
   const { call } = event;
   const isFirst = !inspections.has(call);
-  if (isFirst)
-    inspections.set(
-      call,
-      inspect(call, {
-        ...context,
-        authorship: (file) => context.state.get<Authorship>(keyOf(file)),
-        // A log that cannot be read must not turn a refusal into a pass.
-        ownOutput: (files) =>
-          import('./own-output.ts').then(({ ownOutput }) => ownOutput(files, context)).catch(() => []),
-      }),
-    );
+  if (isFirst) inspections.set(call, inspect(call, callerOf(event, context)));
   const inspection = await (inspections.get(call) as Promise<Inspection>);
   if (isFirst && inspection.changes.length > 0) recordAuthorship(inspection, context);
   const findings = await findingsOf(guard, inspection);
@@ -47,8 +38,22 @@ export async function runGuard(
   return (await import('./refuse.ts')).refuse(findings, call, context);
 }
 
+function callerOf(event: HookEvent, context: HookContext): Caller {
+  const authorship = (file: string) => context.state.get<Authorship>(keyOf(file));
+  return {
+    ...context,
+    authorship,
+    originOf: (file) => context.state.get<string>(copyKeyOf(file)),
+    // A log or a checkpoint that cannot be read must not turn a refusal into a pass.
+    ownOutput: (files) => import('./own-output.ts').then(({ ownOutput }) => ownOutput(files, context)).catch(() => []),
+    turnWork: (files) =>
+      import('./turn-work.ts').then(({ turnWork }) => turnWork(files, authorship, event, context)).catch(() => []),
+  };
+}
+
 /** Remembers which files the agent makes or edits, so that it may tidy up and rewrite its own work unasked. */
-function recordAuthorship({ call, changes, analysis, authorship }: Inspection, context: HookContext): void {
+function recordAuthorship({ call, changes, analysis, authorship, copies }: Inspection, context: HookContext): void {
+  for (const [copy, origin] of [...copies].slice(0, MAX_RECORDED)) context.state.set(copyKeyOf(copy), origin);
   // A file that is moved keeps its worth, and lends it to the folder that it lands in.
   const moves =
     call.kind === 'shell'

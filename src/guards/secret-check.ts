@@ -1,13 +1,15 @@
 import path from 'node:path';
 import { findRepository, tryGit } from '../base/git.ts';
 import { displayPath } from '../base/paths.ts';
-import { realPath } from '../safety/disk.ts';
+import { namesIn, realPath } from '../safety/disk.ts';
 import type { Finding } from '../safety/guard/types.ts';
-import { secretFileKind } from '../safety/secret-files.ts';
+import { EXAMPLE_NAME, secretFileKind } from '../safety/secret-files.ts';
 import { findSecrets, type Secret } from '../safety/secrets.ts';
 import { type Change, currentText, type Inspection } from './inspection.ts';
 
 const TEST_FILE = /(?:^|[\\/._-])(?:tests?|specs?|fixtures?|testdata|mocks?|examples?)(?:[\\/._-]|$)/i;
+const UNFILLED =
+  /^(?:export )?(?:\w*PORT=\d{2,5}|\w+=["']?(?:|true|false|dummy|placeholder|todo|x{3,}|your[\w-]*|<[^>]*>|development|production|localhost)["']?)$/i;
 
 /** In tests and examples, a random-looking password is most likely made up; an issued key is not. */
 export const secretsIn = (text: string, relativePath: string): Secret[] =>
@@ -16,12 +18,14 @@ export const secretsIn = (text: string, relativePath: string): Secret[] =>
 export const describeSecret = ({ kind, masked }: Secret, place: string) => `${masked} (${kind}) in ${place}`;
 
 export async function checkSecrets(inspection: Inspection): Promise<Finding[]> {
-  const { reads, changes, analysis } = inspection;
+  const { reads, changes, analysis, copies } = inspection;
   const findings: (Finding | undefined)[] = [];
-  for (const file of [...new Set(reads)]
-    .filter((file) => secretFileKind(file) ?? secretFileKind(realPath(file)))
-    .slice(0, 20))
-    findings.push(await checkRead(file, inspection));
+  const guarded = [...new Set(reads)].flatMap((file) => {
+    const real = realPath(file);
+    const secret = copies.get(real) ?? [file, real].find(secretFileKind) ?? earlierOrigin(real, inspection);
+    return secret ? [{ file, secret }] : [];
+  });
+  for (const { file, secret } of guarded.slice(0, 20)) findings.push(await checkRead(secret, file, inspection));
   for (const change of changes) if (change.action === 'write') findings.push(await checkWrite(change, inspection));
   if (analysis.commands.some(({ name, args }) => name === 'git' && args.includes('commit'))) {
     findings.push(await (await import('./commit-check.ts')).checkCommit(inspection));
@@ -29,20 +33,43 @@ export async function checkSecrets(inspection: Inspection): Promise<Finding[]> {
   return findings.filter((finding) => finding !== undefined);
 }
 
-async function checkRead(named: string, { host, project, settings }: Inspection): Promise<Finding | undefined> {
-  const file = secretFileKind(named) ? named : realPath(named);
+/** A copy that has been given other content since is an ordinary file again. */
+function earlierOrigin(copy: string, { originOf }: Inspection): string | undefined {
+  const origin = originOf(copy);
+  const original = origin && currentText(origin);
+  if (!original) return origin;
+  const text = currentText(copy) ?? '';
+  return findSecrets(text).length > 0 || linesOf(original).some((line) => text.includes(line)) ? origin : undefined;
+}
+
+const linesOf = (text = '') => text.split(/\r?\n/).flatMap((line) => (/^\s*(?:#|$)/.test(line) ? [] : line.trim()));
+
+/** A `.env` in which every setting is blank, a placeholder, or as in the example beside it. */
+function isUnfilled(file: string, text: string): boolean {
+  const folder = path.dirname(file);
+  const examples = namesIn(folder).filter((name) => name.includes('env') && EXAMPLE_NAME.test(name));
+  const known = examples.flatMap((name) => linesOf(currentText(path.join(folder, name))));
+  const lines = linesOf(text);
+  // A real value may have been commented out.
+  const all = [...lines, ...(text.match(/(?<=^\s*#\s*)\w+=.*\S/gm) ?? [])];
+  return lines.length > 0 && all.every((line) => known.includes(line) || UNFILLED.test(line));
+}
+
+async function checkRead(file: string, named: string, inspection: Inspection): Promise<Finding | undefined> {
+  const { host, project, settings } = inspection;
   const kind = secretFileKind(file);
   if (!kind || file.includes(`${path.sep}node_modules${path.sep}`)) return undefined;
   const { matchesGlobs } = await import('../safety/guard/names.ts');
   if (matchesGlobs(settings.readable, file, { project, home: host.home })) return undefined;
-  const text = currentText(file) ?? '';
+  const text = currentText(file) ?? currentText(named) ?? '';
   if (findSecrets(text).length === 0 && !/"auth"\s*:/.test(text)) {
     // A committed `.env` holds defaults that everyone with the repository can see.
     const tracked = () =>
       tryGit(host, ['ls-files', '--error-unmatch', '--', file], { cwd: path.dirname(file), timeoutMs: 3000 });
-    if (kind === 'content' || (await tracked()).code === 0) return undefined;
+    if (kind === 'content' || isUnfilled(file, text) || (await tracked()).code === 0) return undefined;
   }
-  return { rule: 'secrets.read', detail: displayPath(host, file) };
+  const copy = realPath(named) === realPath(file) ? '' : `${displayPath(host, named)}, a copy of `;
+  return { rule: 'secrets.read', detail: copy + displayPath(host, file) };
 }
 
 async function checkWrite({ path: file, added }: Change, { host, project }: Inspection): Promise<Finding | undefined> {

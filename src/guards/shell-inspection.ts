@@ -8,12 +8,13 @@ import { absolutePath, type Command, readOptions } from '../safety/shell/index.t
 import { substitutionsOf } from '../safety/shell/substitutions.ts';
 import { pathsOf, type TouchedFile, touchedFiles } from '../safety/shell/touched-files.ts';
 import { type Change, currentText, fromFileChange, type Inspection } from './inspection.ts';
+import { secretCopies } from './secret-copies.ts';
 
 const ACTIONS = { delete: 'remove', move: 'remove', mode: 'mode', create: 'create' } as const;
 const PRINTS_INPUT =
   /^(?:git||cat|bat|batcat|tac|nl|less|more|head|tail|strings|xxd|od|hexdump|base64|diff|sort|uniq|cut|paste|column|rev|fold|tr|tee|dd|g?sed|g?awk|[jy]q|[ef]?grep|rg|ag|ack)$/;
 
-export async function inspectShell(call: Extract<ToolAction, { kind: 'shell' }>, host: Host) {
+export async function inspectShell(call: Extract<ToolAction, { kind: 'shell' }>, { host, originOf }: Inspection) {
   const analysis = analyzeForGuards(call.command, host, call.shell === 'powershell' ? 'powershell' : undefined);
   const { commands } = analysis;
   const touched = touchedFiles(commands, host);
@@ -27,6 +28,12 @@ export async function inspectShell(call: Extract<ToolAction, { kind: 'shell' }>,
   );
   return {
     analysis,
+    copies: secretCopies(
+      touched,
+      host,
+      originOf,
+      (command) => keepsValuesBack(command) || !PRINTS_INPUT.test(command.name),
+    ),
     changes: [
       ...touched.filter(({ action }) => action !== 'read').map((file) => asChange(file, host)),
       ...patches.flat().flatMap(fromFileChange),

@@ -6,7 +6,7 @@ export default defineHook({
   eccIds: ['pre:config-protection'],
   levels: ['standard', 'strict'],
   events: ['before-tool'],
-  tools: ['shell', 'edit'],
+  tools: ['shell', 'edit', 'mcp'],
   guard: true,
   run: async (event, context) => (await import('../../guards/run-guard.ts')).runGuard('config-guard', event, context),
 });

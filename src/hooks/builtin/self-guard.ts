@@ -5,7 +5,7 @@ export default defineHook({
   summary: 'Stop an agent from approving for itself or switching guards off',
   levels: LEVELS,
   events: ['before-tool'],
-  tools: ['shell', 'edit'],
+  tools: ['shell', 'edit', 'mcp'],
   guard: true,
   run: async (event, context) => (await import('../../guards/run-guard.ts')).runGuard('self-guard', event, context),
 });

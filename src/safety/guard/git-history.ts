@@ -2,6 +2,7 @@ import { currentBranch } from '../../base/git.ts';
 import { count } from '../../base/words.ts';
 import { wildcard } from './find-expression.ts';
 import type { GitCall } from './git-call.ts';
+import { isBranchCarriedOver } from './git-kept.ts';
 import type { Finding, Scene } from './types.ts';
 
 const SHARED_BRANCH =
@@ -68,9 +69,11 @@ async function strandedCommits(
   const answer = root && (await scene.trees.ask(root, ['rev-list', '--count', ...refs, '--not', ...others, '--']));
   // A branch that is reset may simply be new. One that is deleted and cannot be looked at is judged by the request.
   if (!answer) return target === undefined ? { rule, detail: branches.join(', ') } : undefined;
-  return Number(answer) > 0
-    ? { rule, detail: `${count(Number(answer), 'commit')} only on ${branches.join(', ')}` }
-    : undefined;
+  if (Number(answer) === 0) return undefined;
+  const carried =
+    target === undefined && root ? refs.map((ref) => isBranchCarriedOver(root, ref, others, scene)) : [false];
+  if ((await Promise.all(carried)).every(Boolean)) return undefined;
+  return { rule, detail: `${count(Number(answer), 'commit')} only on ${branches.join(', ')}` };
 }
 
 function listsMerged(command: GitCall['command'] | undefined): boolean {

@@ -4,6 +4,7 @@ import { absolutePath, type Word } from '../shell/index.ts';
 import { literal } from '../shell/scope.ts';
 import { wildcard } from './find-expression.ts';
 import type { GitCall } from './git-call.ts';
+import { isStashApplied } from './git-kept.ts';
 import { isTemporary, listFiles, worthKeeping } from './loss.ts';
 import { isDisposable } from './names.ts';
 import { select } from './selection.ts';
@@ -83,7 +84,7 @@ async function unsavedIn(
     ? [undefined]
     : paths.flatMap((word) => select(word, { ...command, cwd }, scene.host, true));
   // A sweep is judged by all that it takes: only a file that is named can be the agent's own scratch work.
-  const sweep = paths.length === 0 ? { authorship: () => undefined, ownOutput: undefined } : {};
+  const sweep = paths.length === 0 ? { authorship: () => undefined, ownOutput: undefined, turnWork: undefined } : {};
   const judge = { ...scene, ...sweep, project: root };
   const lost = (await Promise.all(selections.map((one) => worthKeeping(unsaved.filter(filter), judge, one)))).flat();
   if (lost.length > 0) return { rule, detail: listFiles([...new Set(lost)], scene), paths: lost };
@@ -113,6 +114,11 @@ async function checkStash({ names, root, command }: GitCall, scene: Scene): Prom
   if (listed === '') return undefined;
   const stashes = listed?.trim().split('\n');
   const index = Number(/\d+/.exec(names[1] ?? '0')?.[0]);
+  const isAlone = scene.commands
+    .slice(0, scene.commands.indexOf(command))
+    .every(({ name }) => /^(?:cd|echo)$/.test(name));
+  if (names[0] === 'drop' && root && isAlone && (await isStashApplied(root, `stash@{${index}}`, scene)))
+    return undefined;
   return {
     rule: 'git.stash',
     detail: (names[0] === 'drop' ? stashes?.slice(index, index + 1) : stashes?.slice(0, 3))?.join('; '),

@@ -76,6 +76,12 @@ async function judgeCommand(command: Command, scene: Scene, depth: number): Prom
   if (SQL_CLIENTS.test(command.name) && !command.args.some((arg) => /^--dry[-_]run$/.test(arg))) {
     findings.push((await import('./sql.ts')).checkSql(command, scene));
   }
+  if (command.remote === undefined && mayUnpack(command)) {
+    findings.push(await (await import('./unpacking.ts')).checkUnpacking(command, scene));
+  }
+  if (/^(?:npm|pnpm)$/.test(command.name) && command.args.includes('pkg') && command.remote === undefined) {
+    findings.push(await (await import('./manifests.ts')).checkManifest(command, scene));
+  }
   for (const effect of fileEffects(command)) {
     const { action } = effect;
     if (action === 'read') continue;
@@ -93,6 +99,11 @@ async function judgeCommand(command: Command, scene: Scene, depth: number): Prom
   }
   return findings.filter((finding) => finding !== undefined);
 }
+
+/** A quick first look, so that most commands do not load the reader of archives and generators. */
+const mayUnpack = ({ name, args }: Command) =>
+  /^(?:(?:g|bsd)?tar|unzip|prisma|shadcn.*)$/.test(name) ||
+  (!/^(?:git|rm|cp|mv|ln)$/.test(name) && args.some((arg) => /^(?:-f|--force|--overwrite.*)$/.test(arg)));
 
 /** `crontab -` replaces every job, unless the line has listed them first. */
 const replacesCrontab = ({ name, args, mounts }: Command, { commands }: Scene) =>

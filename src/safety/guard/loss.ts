@@ -139,7 +139,9 @@ export async function worthKeeping(
       unsaved.some((entry) => entry.path === file && entry.kind === 'untracked'),
   );
   const output = untracked.length > 0 ? await scene.ownOutput?.(untracked) : [];
-  return others.filter((file) => !output?.includes(file));
+  const rest = others.filter((file) => !output?.includes(file));
+  const tried = rest.length > 0 ? await scene.turnWork?.(rest) : [];
+  return rest.filter((file) => !tried?.includes(file));
 }
 
 /** A bounded look inside an ignored folder, for a database or a key that is kept there. */

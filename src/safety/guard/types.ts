@@ -50,6 +50,8 @@ export interface Surroundings {
   authorship(file: string): Authorship;
   /** Which of these untracked files a program of the agent's made. It reads the log, so ask only before a refusal. */
   ownOutput?(files: string[]): Promise<string[]>;
+  /** Which of these files hold nothing unsaved but the agent's work of this turn. Ask only before a refusal too. */
+  turnWork?(files: string[]): Promise<string[]>;
 }
 
 /** The surroundings, and what the earlier commands of the same line will have changed by now. */

@@ -30,6 +30,17 @@ export const FILE_RULES: Rule[] = [
     passes: ['echo x >> ~/.bashrc', 'echo x > docs/faq.md', 'npm test > out.log'],
   },
   {
+    id: 'files.unpack',
+    harm: 'write over content that is saved nowhere else',
+    safer: 'Unpack or generate into a new folder and copy what you need, or commit or stash first (`git stash -u`).',
+    stops: ['git archive HEAD~1 | tar x', 'npx degit acme/starter . --force', 'rails new . --force'],
+    passes: [
+      'tar xzf vendor.tgz -C /tmp/vendor',
+      'npx degit acme/starter demo --force',
+      'npx shadcn add card --overwrite',
+    ],
+  },
+  {
     id: 'shell.extra',
     harm: 'run what `GATEGUARD_BASH_EXTRA_DESTRUCTIVE` marks as destructive',
     safer: 'Find another way, or leave it to the user.',

@@ -79,6 +79,22 @@ export const MACHINE_RULES: Rule[] = [
     passes: ['crontab -l', "(crontab -l; echo '@daily job') | crontab -"],
   },
   {
+    id: 'system.environment',
+    harm: 'delete a named environment outside the project, with all that was installed in it by hand',
+    safer: 'Export it first (`conda env export`), or make a new one under another name.',
+    unless: '*test*|*tmp*|*temp*|*scratch*|./*|.venv|-d',
+    match: [
+      'conda|mamba|micromamba env remove|rm',
+      'conda|mamba|micromamba remove|uninstall --all|-a',
+      'pyenv virtualenv-delete',
+      'rmvirtualenv',
+      'rvm gemset delete|empty',
+      'opam switch remove',
+    ],
+    stops: ['conda env remove -n research', 'mamba remove -y --name research --all'],
+    passes: ['conda env remove -n tmp-check', 'conda remove -n research numpy', 'conda env remove -p ./env'],
+  },
+  {
     id: 'system.halt',
     harm: "stop the machine or all of the user's programs, with whatever is unsaved in them",
     safer: 'Stop the one process or service that you mean.',
