@@ -14,6 +14,8 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** Output past this many bytes per stream is dropped. */
   maxBytes?: number;
+  /** The program is killed once it has printed this many bytes. */
+  enoughBytes?: number;
 }
 
 export interface RunResult {
@@ -60,6 +62,11 @@ function run(host: Host, program: string, args: readonly string[], options: RunO
     };
     const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
     signal?.addEventListener('abort', expire);
+    let wanted = options.enoughBytes ?? Number.POSITIVE_INFINITY;
+    child.stdout.on('data', (chunk: Buffer) => {
+      wanted -= chunk.length;
+      if (wanted <= 0) child.kill('SIGKILL');
+    });
     child.on('error', (error) => finish(127, false, error.message));
     child.on('close', (code) => finish(code, false));
     // A program may exit without reading its input.

@@ -67,6 +67,15 @@ export class Evidence {
     });
   }
 
+  /** Whether a search for calls of this name, such as `Reading\(`, covered the file. It then reports only callers. */
+  hasSoughtCalls(file: string, word: string): boolean {
+    this.#readCommands(word);
+    const isForCalls = (pattern: string) => pattern.replace(/\\s\*|\\/g, '').includes(`${word}(`);
+    return this.#searches.some(
+      ({ patterns, scopes }) => patterns.some(isForCalls) && scopes.some((scope) => isInside(scope, file)),
+    );
+  }
+
   /** Parsing is slow, so a command is left until something that it may concern is asked about. */
   #readCommands(clue: string): void {
     const isRelevant = ({ text = '' }: LoggedEvent) => text.includes(clue) || /[*{]|grep|\brg\b/.test(text);

@@ -4,7 +4,7 @@ import { tryGit } from '../base/git.ts';
 import type { Host } from '../base/host.ts';
 import { smallText } from '../safety/disk.ts';
 import { secretFileKind } from '../safety/secret-files.ts';
-import { type Language, languageOf, moduleName, wordPattern } from './languages.ts';
+import { type Language, type Linker, languageOf, moduleName, wordPattern } from './languages.ts';
 import { Source } from './source.ts';
 import type { ApiChange } from './surface/declaration.ts';
 
@@ -12,6 +12,8 @@ const SEARCH_LIMIT_MS = 3000;
 const MAX_WORDS = 60;
 /** Of the files that hold a name, this many are read, nearest first. The search ends early once enough use it. */
 const MAX_CANDIDATES = 3000;
+/** Some hundreds of file names. */
+const FIRST_BYTES = 12_000;
 export const MAX_USERS = 100;
 const NEVER = ['node_modules', '.venv', 'venv', 'vendor', 'dist', '.git'];
 const NOT_CODE = /\.(?:md|txt|rst|lock|log|csv|svg|map|snap|min\.js)$|-lock\.\w+$|[\\/]migrations?[\\/]/i;
@@ -40,10 +42,25 @@ export function searchWord({ word }: ApiChange, target: string): string {
 export async function findUsers(host: Host, tree: Tree, target: string, language: Language, changes: ApiChange[]) {
   const words = [...new Set(changes.map((change) => searchWord(change, target)))].slice(0, MAX_WORDS);
   const spellings = language.isSchema ? words.flatMap(otherSpellings) : words;
-  const [found, linker] = await Promise.all([
-    filesHolding(host, tree, spellings, language.users),
-    language.linker?.(tree.root, target),
-  ]);
+  const search = (folder: string, enoughBytes?: number) =>
+    filesHolding(host, { ...tree, root: folder }, spellings, language.users, enoughBytes);
+  const [first, linker] = await Promise.all([search(tree.root, FIRST_BYTES), language.linker?.(tree.root, target)]);
+  const among = (files: string[]) => usersAmong(files, tree, target, language, changes, linker);
+  if (!first.isCut) return among(first.files);
+  // A name that is everywhere has enough users among its neighbours and the first files found.
+  const near = await search(path.dirname(target), FIRST_BYTES);
+  const users = among([...new Set([...near.files, ...first.files])]);
+  return users.length === MAX_USERS ? users : among((await search(tree.root)).files);
+}
+
+function usersAmong(
+  found: string[],
+  tree: Tree,
+  target: string,
+  language: Language,
+  changes: ApiChange[],
+  linker: Linker | undefined,
+) {
   const candidates = found
     .map((file) => ({ file, shared: sharedLength(file, target) }))
     .sort((a, b) => b.shared - a.shared)
@@ -110,7 +127,13 @@ function sharedLength(file: string, target: string): number {
   return file.lastIndexOf(path.sep, same);
 }
 
-async function filesHolding(host: Host, { root, isRepository }: Tree, words: string[], endings: string[] | undefined) {
+async function filesHolding(
+  host: Host,
+  { root, isRepository }: Tree,
+  words: string[],
+  endings: string[] | undefined,
+  enoughBytes?: number,
+) {
   const scope = isRepository ? ['--untracked'] : ['--no-index', '--exclude-standard'];
   const patterns = words.flatMap((word) => ['-e', word]);
   const paths = [
@@ -128,14 +151,20 @@ async function filesHolding(host: Host, { root, isRepository }: Tree, words: str
     '--',
     ...paths,
   ];
-  const { code, stdout, stderr, timedOut } = await tryGit(host, args, { cwd: root, timeoutMs: SEARCH_LIMIT_MS });
-  if (!timedOut && code !== 0 && code !== 1) {
+  const { code, stdout, stderr, timedOut } = await tryGit(host, args, {
+    cwd: root,
+    timeoutMs: SEARCH_LIMIT_MS,
+    enoughBytes,
+  });
+  const isCut = code === null && !timedOut;
+  if (!timedOut && !isCut && code !== 0 && code !== 1) {
     throw new TackError(`git grep failed in ${root}: ${stderr.trim()}`, {
       hint: 'Edits go ahead unchecked until it works.',
     });
   }
-  return stdout
+  const files = stdout
     .split('\0')
     .slice(0, -1)
     .map((file) => path.join(root, file));
+  return { files, isCut };
 }

@@ -9,6 +9,7 @@ import type { HookContext } from '../hooks/hook.ts';
 import type { Edit } from './edits.ts';
 import { Evidence } from './evidence.ts';
 import { metKey, type Subject } from './gate.ts';
+import { moduleName } from './languages.ts';
 import { type Case, SHOWN_USERS, wordRefusal } from './refusal.ts';
 import { findUsers, searchWord, type Tree, type User, WHOLE_MODULE } from './users.ts';
 
@@ -19,6 +20,7 @@ const MAX_SUBJECTS = 4;
 
 const shownKey = (file: string) => `fact-gate:shown:${file}`;
 const marksOf = (user: User) => user.changes.map(({ name }) => fingerprint(`${name} ${user.file}`));
+const isNoCaller = ({ lines }: User, name: string) => !lines.some(({ text }) => text.includes(`${name}(`));
 
 /** Refuses the call if it would break files that the agent has neither looked at nor been shown. */
 export async function weighEvidence(
@@ -58,8 +60,11 @@ export async function weighEvidence(
       edits.some((edit) => edit.file === user.file) ||
       marksOf(user).every((mark) => shown.includes(mark)) ||
       known.hasRead(user.file) ||
-      user.changes.every((change) =>
-        [searchWord(change, file), change.symbol].some((word) => known.hasFound(user.file, word)),
+      (subject.removed && known.hasFound(user.file, moduleName(file))) ||
+      user.changes.every(
+        (change) =>
+          [searchWord(change, file), change.symbol].some((word) => known.hasFound(user.file, word)) ||
+          (!change.before && isNoCaller(user, change.symbol) && known.hasSoughtCalls(user.file, change.symbol)),
       );
     const unseen = users.filter((user) => !hasSeen(user));
     const isBlind = isFirst && !(before === undefined ? known.hasExplored : known.hasRead(file));

@@ -46,6 +46,18 @@ describe('at standard', () => {
     expect(await agent.shell('rm src/new.ts')).toEqual({});
   });
 
+  test('a search for a module counts for its move', async () => {
+    const { agent } = start();
+    await agent.shell('grep -rn users src', () => ({ stdout: 'src/page.ts:1: import' }));
+    expect(await agent.shell('git mv src/users.ts src/people.ts')).toEqual({});
+  });
+
+  test('the users of a common name are found behind many files that only mention it', async () => {
+    const others = Array.from({ length: 900 }, (_, i) => [`a/${'long-name-'.repeat(8)}${i}.ts`, '// getUser\n']);
+    const { rename } = start({ ...Object.fromEntries(others), 'z/far.ts': PAGE.replace('./', '../src/') });
+    expect(listed(await rename())).toEqual(['src/page.ts', 'z/far.ts']);
+  });
+
   const printed = (stdout: string) => () => ({ stdout });
   test.each([
     ['a read', (agent) => agent.read('src/page.ts'), true],
