@@ -4,7 +4,8 @@ import type { FlowEvent, Size } from './model.ts';
 
 export type Measurable = Pick<ChangedFile, 'path' | 'role' | 'added' | 'removed'>;
 
-const MOST = { trivialLines: 10, smallLines: 150, standardFiles: 5, standardLines: 600 };
+export const SMALL_LINES = 150;
+const MOST = { trivialLines: 10, smallLines: SMALL_LINES, standardFiles: 5, standardLines: 600 };
 const MAX_LINE = 500;
 
 const LOCKFILE = /(?:\.lockb?|-lock\.(?:json|yaml)|\bgo\.sum)$/;
@@ -66,11 +67,18 @@ function newDependency({ path, added, removed }: Measurable): string | undefined
   return names(added).find((name) => !old.has(name));
 }
 
-/** The size that a change has really reached. The highest signal wins; tests, docs and lockfiles weigh nothing. */
+/** Tests, docs and lockfiles weigh nothing. */
+export const sourcesIn = (changes: readonly Measurable[]) =>
+  changes.filter(({ role, path }) => (role === 'code' || role === 'other') && !LOCKFILE.test(path));
+
+export const linesIn = (changes: readonly Measurable[]) =>
+  changes.reduce((sum, { added, removed }) => sum + Math.max(added.length, removed.length), 0);
+
+/** The size that a change has really reached. The highest signal wins. */
 export function measure(changes: readonly Measurable[]): Extract<FlowEvent, { type: 'measured' }> {
-  const sources = changes.filter(({ role, path }) => (role === 'code' || role === 'other') && !LOCKFILE.test(path));
+  const sources = sourcesIn(changes);
   const files = new Set(sources.map(({ path }) => path)).size;
-  const lines = sources.reduce((sum, { added, removed }) => sum + Math.max(added.length, removed.length), 0);
+  const lines = linesIn(sources);
   const triggers = [...new Set(sources.flatMap(triggersIn))];
   const dependency = sources.map(newDependency).find(Boolean);
   const contract = sources.find(({ path }) => CONTRACT.test(path));

@@ -51,7 +51,8 @@ function node(folder: Folder): Commands {
     build: script('build'),
     types:
       script('typecheck', 'type-check', 'check-types', 'check:types', 'types', 'tsc') ??
-      (folder.has('tsconfig.json') && tool('tsc', '--noEmit')),
+      (folder.has('tsconfig.json') && // Without `-b`, the compiler checks none of the projects that a config refers to.
+        tool('tsc', /"references"\s*:\s*\[\s*\{/.test(folder.text('tsconfig.json')) ? '-b' : '--noEmit')),
     lint:
       script('lint', 'check') ??
       ((folder.has('biome.json', 'biome.jsonc') && tool('biome', 'lint')) ||

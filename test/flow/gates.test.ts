@@ -1,5 +1,7 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { Agent, startEngine } from '../hooks/agent.ts';
+import { REPO } from '../support/index.ts';
 import { approve, CART, codeIn, DISCOUNTED, NEW_TEST, PLAN, packetIn, review, shop, stepOf } from './shop.ts';
 
 async function started(args: string[], files = {}, options = {}) {
@@ -251,4 +253,54 @@ test('at strict, the delivery gate refuses three times, warns, and then tells th
   expect(agent.stop().decision).toBe('deny');
   box.tack(['verify']);
   expect(agent.stop(true).decision).toBeUndefined();
+});
+
+test('edits and commits by MCP tools meet the gates and the guards', async () => {
+  const { box, agent } = await started(['add-feature', 'codes']);
+  const path = box.path('src/cart.js');
+  const calls = {
+    mcp__filesystem__write_file: { path, content: DISCOUNTED },
+    mcp__filesystem__edit_file: { path, edits: [{ oldText: 'total', newText: 'sum' }] },
+    mcp__filesystem__move_file: { source: path, destination: box.path('src/basket.js') },
+    mcp__serena__replace_symbol_body: { relative_path: 'src/cart.js', name_path: 'total', body: '0' },
+  };
+  for (const [tool, input] of Object.entries(calls)) expect(agent.before(tool, input).reason, tool).toContain('locked');
+  expect(agent.before('mcp__git__git_commit', { repo_path: box.project }).reason).toContain('No commit before');
+  expect(agent.before('mcp__filesystem__write_file', { path: 'tack.toml', content: '' }).reason).toContain('self.');
+  expect(agent.before('mcp__filesystem__read_text_file', { path }).stdout).toBe('');
+  const hosted = { owner: 'acme', repo: 'shop', path: 'src/cart.js', content: '' };
+  expect(agent.before('mcp__github__create_or_update_file', hosted).stdout).toBe('');
+});
+
+test('a run of edits that pass quickly still ends where the flow outgrows its size or loses its test', async () => {
+  const { box, agent } = await started(['fix-defect', 'discounts', '--size', 'trivial']);
+  agent.write('test/discount.test.js', NEW_TEST);
+  box.tack(['flow', 'next']);
+  const edit = (file, text) => agent.write(file, text).before.reason;
+  expect([edit('src/cart.js', DISCOUNTED), edit('src/cart.js', CART)]).toEqual([undefined, undefined]);
+  box.git('clean', '-fq', 'test');
+  expect(edit('src/cart.js', DISCOUNTED)).toContain('seen to fail');
+  agent.write('test/discount.test.js', NEW_TEST);
+  expect([edit('src/cart.js', DISCOUNTED), edit('src/cart.js', `${DISCOUNTED}\n`)]).toEqual([undefined, undefined]);
+  expect(edit('src/other.js', 'export {};\n')).toContain('makes the flow standard');
+});
+
+test("a sandbox's empty stand-ins for settings files are no part of the change", async () => {
+  const { box } = await atReview();
+  box.write({ '.bashrc': '', '.gitmodules': '', '.idea': '' });
+  expect(box.json(['flow', 'status'])).toMatchObject({ step: 'review', size: 'trivial' });
+});
+
+test('the formatter runs before the checks, and not after the review', async () => {
+  const files = { 'biome.json': '{}', '.gitignore': 'node_modules\n' };
+  const { box, agent } = await started(['fix-defect', 'discounts', '--size', 'trivial'], files);
+  fs.symlinkSync(`${REPO}/node_modules`, box.path('node_modules'));
+  for (const [file, text] of Object.entries({ 'test/discount.test.js': NEW_TEST, 'src/cart.js': DISCOUNTED })) {
+    agent.write(file, text);
+    expect(agent.shell('tack flow next').context).toContain(`formatter rewrote ${file}`);
+    box.tack(['flow', 'next']);
+  }
+  review(agent);
+  agent.stop();
+  expect(stepOf(box)).toBe('commit-approval');
 });

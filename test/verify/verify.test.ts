@@ -93,3 +93,9 @@ test.each([
   expect(found.map(({ command }) => command)).toEqual(commands);
   expect(found.every(({ cwd }) => fs.existsSync(cwd))).toBe(true);
 });
+
+test('project references are type-checked as a build', () => {
+  const files = { 'package.json': '{}', 'tsconfig.json': '{"files":[],"references":[{"path":"a"}]}' };
+  const box = sandbox({ files: { ...files, 'node_modules/.bin/tsc': '' } });
+  expect(detectChecks(box.host, box.project)).toMatchObject([{ kind: 'types', command: 'node_modules/.bin/tsc -b' }]);
+});

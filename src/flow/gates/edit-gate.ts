@@ -25,7 +25,7 @@ export const gatedWrites = (writes: Write[]) =>
     return !isInstalled && !/^(?:doc|byproduct)$/.test(roleOf(name));
   });
 
-function measurable(write: Write): Measurable {
+export function measurable(write: Write): Measurable {
   const linesOf = (text = '') => text.split(/\r?\n/).filter((line) => line.trim());
   const before = linesOf(currentText(write.path));
   const after = write.action === 'remove' ? '' : write.after();

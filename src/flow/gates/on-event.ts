@@ -12,7 +12,8 @@ import { readPlan } from '../plan.ts';
 import { needsPlan } from '../steps.ts';
 import { testsIn } from '../test-commands.ts';
 import { makesCommit, refuseCommit } from './commit-gate.ts';
-import { gatedWrites, lockedContent, noteBreaches, refuseWrites } from './edit-gate.ts';
+import { gatedWrites, lockedContent, measurable, noteBreaches, refuseWrites } from './edit-gate.ts';
+import { isOnOpenPath, noteOpenPath } from './open-path.ts';
 import { actorOf, readCall } from './reading.ts';
 import { beforeDelegating, namesPacket, noteReader, takeVerdicts } from './review-gate.ts';
 
@@ -49,7 +50,7 @@ async function beforeTool(event: EventOf<'before-tool'>, flow: Flow | undefined,
   const { call } = event;
   const { host, config, state } = context;
   if (call.kind === 'agent') return flow?.packet && beforeDelegating(call, flow.packet, context);
-  if (call.kind !== 'shell' && call.kind !== 'edit') return undefined;
+  if (call.kind !== 'shell' && call.kind !== 'edit' && call.kind !== 'mcp') return undefined;
   const reading = await readCall(call, context);
   if (event.agent && reading.flowVerbs.some((verb) => verb === 'start' || verb === 'abort')) {
     return deny('A subagent cannot start or end a flow. Do the task you were given, and report to your caller.');
@@ -66,6 +67,9 @@ async function beforeTool(event: EventOf<'before-tool'>, flow: Flow | undefined,
     (!needsPlan(flow) || flow.planApproval?.hash === (readPlan(flow.planFile)?.hash ?? ''));
   const mayBreach = reading.isOpaque && !isUnlocked;
   if (!commits && writes.length === 0 && !mayBreach) return undefined;
+  const coming = () => writes.map(measurable);
+  if (!commits && isUnlocked && flow.authors.includes(actorOf(event)) && isOnOpenPath(flow, coming, context))
+    return undefined;
 
   return Desk.use(host, config, async (desk): Promise<Verdict | undefined> => {
     const reason = commits
@@ -76,7 +80,10 @@ async function beforeTool(event: EventOf<'before-tool'>, flow: Flow | undefined,
       const notice = `tackroom: the agent keeps meeting a gate. ${headline(desk)} \`tack flow abort\` lifts the gates.`;
       return { ...deny(`${reason} Do not try again: if you cannot do that, stop and tell the user.`), notice };
     }
-    if (writes.length > 0) noteAuthor(desk, event);
+    if (writes.length > 0) {
+      noteAuthor(desk, event);
+      noteOpenPath(desk, coming(), context);
+    }
     if (mayBreach) state.set(BEFORE, lockedContent(desk));
     return undefined;
   });
@@ -92,6 +99,10 @@ async function afterTool(event: EventOf<'after-tool'>, flow: Flow, context: Hook
   const { packet } = flow;
   if (call.kind === 'agent') return packet && takeVerdicts(event, result.output, packet, context, call);
   if (packet && (namesPacket(call, packet) || result.output.includes(packet.code))) await noteReader(event, context);
+  if (call.kind === 'mcp' && flow.commitApproval && (await readCall(call, context)).git.length > 0) {
+    const finished = await Desk.use(host, config, finishIfCommitted);
+    return finished ? { context: finished } : undefined;
+  }
   if (call.kind !== 'shell') return undefined;
 
   const reading = await readCall(call, context);

@@ -36,6 +36,10 @@ export async function readCall(call: ToolCall, context: HookContext): Promise<Re
   const { changes, analysis, project: top } = await inspect(call, { ...context, authorship: () => undefined });
   const local = analysis.commands.filter(({ remote }) => remote === undefined);
   const git = local.filter(({ name }) => name === 'git').map((command) => readGit(command, top, context));
+  if (call.kind === 'mcp' && /^git[_-]?commit$/i.test(call.tool)) {
+    const folder = realPath(resolvePath(context.host, String(call.input.repo_path ?? call.input.path ?? '.')));
+    git.push({ verb: 'commit', args: [], isHere: findRepository(folder)?.root === top });
+  }
   return {
     writes: changes
       .filter(({ path: file, action }) => isInside(top, file) && (action === 'write' || action === 'remove'))

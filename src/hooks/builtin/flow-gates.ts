@@ -6,7 +6,7 @@ export default defineHook({
   summary: 'In a flow, holds edits and commits until their evidence is recorded',
   levels: LEVELS,
   events: ['session-start', 'prompt', 'before-tool', 'after-tool', 'subagent-stop', 'stop'],
-  tools: ['shell', 'edit', 'read', 'agent'],
+  tools: ['shell', 'edit', 'read', 'agent', 'mcp'],
   // Other gates would spend their one refusal on an edit that cannot be made yet.
   first: true,
   run(event, context) {

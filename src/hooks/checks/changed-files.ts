@@ -9,23 +9,26 @@ import { type CommandRun, commandRuns, restoresFiles, wasRunning } from '../log/
 import type { LoggedEvent } from '../log/record.ts';
 
 const MAX_FILES = 300;
-const NOT_OURS = /[\\/](?:node_modules|\.git|\.venv|vendor)[\\/]/;
+const NOT_OURS = /[\\/](?:node_modules|\.git|\.tack|\.venv|vendor)[\\/]/;
 
 const found = new WeakMap<HookContext, Promise<string[]>>();
 
 /** The project's files that the agent has changed since its last stop, by an edit tool or a command. Real paths. */
 export function changedFiles(context: HookContext): Promise<string[]> {
-  const files = found.get(context) ?? find(context);
+  const files = found.get(context) ?? find(context, true);
   found.set(context, files);
   return files;
 }
 
-async function find(context: HookContext): Promise<string[]> {
+/** The same in mid-turn. The next stop still sees them. */
+export const changedSoFar = (context: HookContext) => find(context, false);
+
+async function find(context: HookContext, isStop: boolean): Promise<string[]> {
   const { state, config, later } = context;
   const events = context.history({ afterId: state.get('changes:checked') ?? 0, tools: ['edit', 'shell'] });
   const last = events.at(-1);
   if (!last) return [];
-  later(() => state.set('changes:checked', last.id));
+  if (isStop) later(() => state.set('changes:checked', last.id));
   const edited = events.flatMap(({ kind, tool, outcome, paths = [] }) =>
     kind === 'after-tool' && tool === 'edit' && outcome !== 'failure' ? paths : [],
   );

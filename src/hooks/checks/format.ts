@@ -4,7 +4,7 @@ import { readText, writeAtomic } from '../../base/files.ts';
 import { upFrom } from '../../base/paths.ts';
 import type { Verdict } from '../../harness/events.ts';
 import type { HookContext } from '../hook.ts';
-import { changedFiles } from './changed-files.ts';
+import { changedFiles, changedSoFar } from './changed-files.ts';
 import { type Job, planJobs, relativeFiles, runTool, shown, type Tool } from './toolchain.ts';
 
 interface Formatter extends Tool {
@@ -49,8 +49,13 @@ const FORMATTERS: Formatter[] = [
   { program: 'clang-format', files: /\.(?:c|cc|cpp|h|hpp)$/, markers: ['.clang-format'], args: ['-i'] },
 ];
 
-export async function formatChanges(context: HookContext): Promise<Verdict | undefined> {
-  const jobs = planJobs(FORMATTERS, await changedFiles(context), context);
+export async function formatChanges(context: HookContext, isStop: boolean): Promise<Verdict | undefined> {
+  // A plan that is rewritten loses its approval.
+  const plan = isStop
+    ? undefined
+    : (await import('../../flow/desk.ts')).readFlow(context.host, context.config)?.planFile;
+  const files = (await (isStop ? changedFiles : changedSoFar)(context)).filter((file) => file !== plan);
+  const jobs = planJobs(FORMATTERS, files, context);
   const before = new Map(jobs.flatMap(({ files }) => files).map((file) => [file, fs.readFileSync(file)]));
   // A formatter that fails has met a syntax error, which the type check reports better.
   await Promise.all(jobs.map((job) => format(job, context)));
