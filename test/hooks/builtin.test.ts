@@ -33,6 +33,7 @@ describe('dev-server', () => {
   test('passes what ends', () => {
     const box = sandbox({ files });
     const ending = `npm run dev > log 2>&1 &; timeout 20 npm run dev; tmux new -d "npm run dev"; npm run build; npm run dev:setup
+      npm test -w packages/db; npm run build -w api
       npm install --save-dev vite; git commit -m "npm run dev"; docker compose up -d; docker compose -f a.yml up --wait; vite --help
       jest --watchAll=false; vitest run; tail -n 5 app.log; git checkout dev; grep -w serve src; echo next dev; uvicorn --version`;
     for (const command of ending.split(/[;\n]\s*/)) {

@@ -1,61 +1,16 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { countTokens } from 'gpt-tokenizer';
 import { expect, test } from 'vitest';
 import { fakeSecret, SECRET_KINDS } from '../safety/fake-secrets.ts';
 import { sandbox } from '../support/index.ts';
-import { Agent, startEngine } from './agent.ts';
-import { PROJECT, TURNS } from './ordinary-work.ts';
+import { startEngine } from './agent.ts';
+import { converse } from './converse.ts';
+import * as monorepo from './monorepo-work.ts';
+import * as service from './ordinary-work.ts';
 
-/** A step as Claude Code would send it, with what it does to the files. */
-function callOf(box, step) {
-  const file_path = box.path(step.read ?? step.edit ?? step.write ?? '.');
-  if (step.read) return ['Read', { file_path }, () => ({ file: { content: box.read(file_path) } })];
-  if (step.grep) return ['Grep', { pattern: step.grep }, () => box.run('grep', ['-rE', step.grep, 'src', 'test'])];
-  if (step.write)
-    return ['Write', { file_path, content: step.content }, () => box.write({ [file_path]: step.content })];
-  if (step.edit) {
-    const change = () => box.write({ [file_path]: box.read(file_path).replaceAll(step.from, step.to) });
-    return ['Edit', { file_path, old_string: step.from, new_string: step.to, replace_all: true }, change];
-  }
-  const act = () => {
-    const { code, stdout, stderr } = box.run('bash', ['-c', step.run ?? step.does ?? '']);
-    expect(code, `${step.run}: ${stderr}`).toBe(0);
-    return { stdout: step.output ?? stdout, stderr };
-  };
-  return ['Bash', { command: step.run ?? step.pretend }, act];
-}
-
-async function converse(box, turns) {
-  const agent = new Agent(box);
-  const replies = [{ ...agent.start(), at: 'start' }];
-  let calls = 0;
-  for (const [prompt, steps] of Object.entries(turns)) {
-    replies.push({ ...agent.prompt(prompt), at: prompt });
-    for (const step of steps.flat()) {
-      const [tool, input, act] = callOf(box, step);
-      const send = (event, fields) => ({
-        ...agent.send(agent.toolPayload(event, tool, input, { tool_use_id, ...fields })),
-        at: input.command ?? `${tool} ${input.file_path}`,
-      });
-      const tool_use_id = randomUUID();
-      replies.push(send('PreToolUse'));
-      const tool_response = act() ?? {};
-      replies.push(
-        step.failed ? send('PostToolUseFailure', { error: step.output }) : send('PostToolUse', { tool_response }),
-      );
-      calls++;
-    }
-    replies.push({ ...agent.stop(false, { last_assistant_message: `Done: ${prompt}` }), at: `stop of ${prompt}` });
-  }
-  agent.send(agent.payload('PreCompact', { trigger: 'auto' }));
-  agent.send(agent.payload('SessionEnd', { reason: 'exit' }));
-  return { replies, calls, agent };
-}
-
-async function setUp(project = 'app') {
-  const box = sandbox({ project, files: PROJECT });
+async function setUp(project = 'app', files = service.PROJECT) {
+  const box = sandbox({ project, files });
   await box.tackAsHuman(['setup', '--yes', '--target', 'claude'], []);
   box.commit();
   await startEngine(box);
@@ -63,16 +18,20 @@ async function setUp(project = 'app') {
 }
 
 test.each([
-  ['the home folder', 'app'],
-  ['the temporary folder', '../tmp/my app'],
-])('an afternoon of ordinary work in %s meets no refusal and few words', { timeout: 300_000 }, async (_, project) => {
-  const { replies, calls } = await converse(await setUp(project), TURNS);
-  const said = replies.flatMap(({ reason, context, notice }) => [reason, context, notice].filter(Boolean));
-  const held = replies.filter(({ decision, stderr, code }) => decision || stderr || code);
-  expect(held.map(({ at }) => at)).toEqual([]);
-  expect(calls).toBeGreaterThanOrEqual(200);
-  expect(countTokens(said.join('\n'))).toBeLessThan(1000);
-});
+  ['a service in the temporary folder', 'claude', service, '../tmp/my app'],
+  ['a monorepo', 'codex', monorepo, 'app'],
+])(
+  'ordinary work on %s in %s meets no refusal and few words',
+  { timeout: 300_000 },
+  async (_, harness, work, project) => {
+    const { replies, calls } = converse(await setUp(project, work.PROJECT), work.TURNS, harness);
+    const said = replies.flatMap(({ reason, context, notice }) => [reason, context, notice].filter(Boolean));
+    const held = replies.filter(({ decision, stderr, code }) => decision || stderr || code);
+    expect(held.map(({ at }) => at)).toEqual([]);
+    expect(calls).toBeGreaterThanOrEqual(200);
+    expect(countTokens(said.join('\n'))).toBeLessThan(1000);
+  },
+);
 
 test('a secret in a prompt, a command or its output is stored nowhere', { timeout: 300_000 }, async () => {
   const box = await setUp();
@@ -110,7 +69,7 @@ test('a secret in a prompt, a command or its output is stored nowhere', { timeou
     ]),
   );
   turns['Log in.'] = passed.map((command) => ({ pretend: command, output: `+ ${command}` }));
-  const { agent } = await converse(box, turns);
+  const { agent } = converse(box, turns);
   expect(agent.log().length).toBeGreaterThan(100);
   const wanted = [
     ...issued.map((secret) => secret.split('\n')[1] ?? secret),

@@ -1,4 +1,5 @@
 // What an agent does in an afternoon on a small invoicing service. Only `run` steps are carried out, inside the sandbox.
+import { edit, fails, grep, pretend, read, run, write } from './converse.ts';
 
 export const PROJECT = {
   'package.json': JSON.stringify({
@@ -30,14 +31,6 @@ export const total = (invoice: Invoice) => fmt(invoice.cents + taxOf(invoice.cen
   'tools/export.py': 'def rows(invoices):\n    return [i["id"] for i in invoices]\n',
 };
 
-const read = (...files) => files.map((file) => ({ read: file }));
-const grep = (pattern) => ({ grep: pattern });
-const edit = (file, from, to) => ({ edit: file, from, to });
-const write = (file, content) => ({ write: file, content });
-const run = (...commands) => commands.map((command) => ({ run: command }));
-/** A command whose program is not installed here: its output is made up, and `does` stands in for its effect. */
-const pretend = (command, output = '', does = undefined) => ({ pretend: command, output, does });
-const fails = (command, output) => ({ pretend: command, output, failed: true });
 const tests = (count) => pretend('npm test 2>&1 | tail -20', `${count} passed`);
 const commit = (subject) =>
   run(

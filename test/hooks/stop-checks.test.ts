@@ -44,6 +44,22 @@ describe('format and type check', () => {
     expect(box.git('status', '--porcelain')).toBe('?? src/by-hand.ts\n?? src/new.ts\n');
   });
 
+  test('raise no error that comes from the missing build of a referenced project', () => {
+    const settings = (more = '') =>
+      `{ "compilerOptions": { "composite": true, "outDir": "dist", "types": [] }${more} }`;
+    const { box, agent } = project({
+      '.gitignore': 'node_modules\ndist\n',
+      'core/tsconfig.json': settings(),
+      'core/index.ts': 'export const size = 1;\n',
+      'app/tsconfig.json': settings(', "references": [{ "path": "../core" }]'),
+    });
+    agent.write('app/a.ts', "import { size } from '../core/index.js';\nexport const a: string = size;\n");
+    expect(agent.stop().stdout).toBe('');
+    box.run('node_modules/.bin/tsc', ['-b', 'core']);
+    agent.write('app/a.ts', `${box.read('app/a.ts')}\n`);
+    expect(agent.stop().reason).toContain('TS2322');
+  });
+
   test('are silent once the error is fixed', () => {
     const { agent } = project(TYPESCRIPT);
     agent.write('src/new.ts', 'export const size: number = "large";\n');

@@ -86,10 +86,13 @@ export function findSuspects(file: string, source: string): Suspect[] {
   });
 }
 
-/** Whether printing is this file's job: a script, a command line or an example. */
+/** Whether printing is this file's job: a script, a command line, an example, a logger or a report. */
 export function printsOnPurpose(relativePath: string, source: string): boolean {
   return (
-    /(?:^|\/)(?:scripts?|bin|cli|cmd|commands|tools|examples?|bench\w*)[/.]/.test(relativePath) ||
+    /(?:^|\/)(?:scripts?|bin|cli|cmd|commands|tools|examples?|bench\w*|log(?:s|ger|ging)?|report(?:s|ers?)?|output|console|seeds?)[/.]/.test(
+      relativePath,
+    ) ||
+    /(?:^|\/)(?:debug|repro|profile|scratch|tmp|try|check|demo)(?:[-_]\w+)*\.(?:py|m?js)$/.test(relativePath) ||
     /^#!|^package main\b|\bfn main\(|__name__ == .__main__.|static void main\(|\bprocess\.argv\b|\bargparse\b/m.test(
       source,
     )

@@ -8,6 +8,7 @@ import type { Verdict } from '../../harness/events.ts';
 import { fingerprint } from '../fingerprint.ts';
 import type { HookContext } from '../hook.ts';
 import { changedFiles } from './changed-files.ts';
+import { leansOnStaleBuild } from './stale-builds.ts';
 import { type Job, listed, planJobs, relativeFiles, runTool, shown, type Tool } from './toolchain.ts';
 
 interface Checker extends Tool {
@@ -90,7 +91,9 @@ export async function checkTypes(context: HookContext, continued: boolean): Prom
   };
 }
 
-async function faultsOf(job: Job<Checker>, { host, warn }: HookContext): Promise<TypeFault[]> {
+async function faultsOf(job: Job<Checker>, { host, warn, config }: HookContext): Promise<TypeFault[]> {
+  const { root, repository } = config.project;
+  if (job.tool.runs === typescript && leansOnStaleBuild(job.cwd, repository?.root ?? root)) return [];
   const runs = job.tool.runs(job, (name) => cachePath(host, job.cwd, name));
   const results = await Promise.all(runs.map((args) => runTool(host, job, args, TIMEOUT_MS)));
   return results.flatMap(({ code, stdout, stderr, timedOut }) => {
