@@ -21,7 +21,7 @@ function project(sourceFiles: number) {
 }
 
 /** From typing the command until the agent's program starts, which here only notes the time. */
-async function addedToStart(sourceFiles: number, { cold = false } = {}) {
+async function addedToStart(sourceFiles: number, { cold = false, gitAlone = false } = {}) {
   const box = project(sourceFiles);
   try {
     fs.writeFileSync(`${box.bin}/claude`, '#!/bin/sh\n: > "$HOME/started"\n');
@@ -29,8 +29,9 @@ async function addedToStart(sourceFiles: number, { cold = false } = {}) {
     for (let round = 0; round < 4; round++) {
       if (cold) box.tack(['daemon', 'stop']);
       const from = Date.now();
-      box.tack(['run', 'Start', '--wait']);
-      times.push(fs.statSync(box.path('~/started')).mtimeMs - from);
+      if (gitAlone) box.git('worktree', 'add', '-q', '--detach', `${box.root}/plain${round}`);
+      else box.tack(['run', 'Start', '--wait']);
+      times.push((gitAlone ? Date.now() : fs.statSync(box.path('~/started')).mtimeMs) - from);
     }
     return percentile(times.slice(1), 0.5);
   } finally {
@@ -117,6 +118,7 @@ export default async function runs() {
     '200 files': await addedToStart(200),
     '200 files, starting the daemon too': await addedToStart(200, { cold: true }),
     '2,000 files': await addedToStart(2000),
+    'Of that, `git worktree add`': await addedToStart(2000, { gitAlone: true }),
   });
   const box = project(20);
   try {

@@ -4,8 +4,8 @@ import type { Host } from '../base/host.ts';
 import { tryLock } from '../base/lock.ts';
 import { dataPath } from '../base/paths.ts';
 import { findProject } from '../base/project.ts';
+import { costOfGroup } from '../runs/cost.ts';
 import { listRuns, pruneRun, startRun, stopRun } from '../runs/index.ts';
-import { sum } from './intervals.ts';
 import type { Plan } from './plan.ts';
 import { type Evaluation, saveEvaluation, type Trial } from './record.ts';
 import { groupOf, judge, optionsFor, type Slot } from './trial.ts';
@@ -47,8 +47,7 @@ export async function checkVariants(host: Host, evaluation: Evaluation, budget: 
 }
 
 /** What all of its runs are known to have cost, errors and stopped ones included. */
-export const spentOn = (host: Host, evaluation: Evaluation) =>
-  sum(listRuns(host, { group: groupOf(evaluation) }).map(({ spend }) => spend.costUsd ?? 0));
+export const spentOn = (host: Host, evaluation: Evaluation) => costOfGroup(host, groupOf(evaluation));
 
 /** Runs the open trials, and saves the evaluation after each. */
 export async function evaluate(caller: Host, evaluation: Evaluation, conduct: Conduct): Promise<void> {

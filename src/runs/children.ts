@@ -55,6 +55,10 @@ export class Children {
     return { process: child, exited, tail };
   }
 
+  get known(): readonly ProcessId[] {
+    return this.#known;
+  }
+
   /** Notes descendants while they can still be traced to their parents. */
   survey(table = processTable()): void {
     const family = familyOf(this.#known, table);

@@ -47,6 +47,12 @@ export function reportedSpend(host: Host, run: string): Record<string, Spend> {
   );
 }
 
+/** What a group's runs are known to have cost. */
+export function costOfGroup(host: Host, group: string): number {
+  const query = 'SELECT total(costUsd) AS cost FROM runs JOIN spend ON run = id WHERE grouped = ?';
+  return select<{ cost: number }>(host, query, group)[0]?.cost ?? 0;
+}
+
 export function localDay(at: number): string {
   return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
@@ -58,12 +64,34 @@ interface Entry extends Record<Exclude<CostKey, 'day'>, string> {
   estimated: boolean;
 }
 
-function entries(host: Host, since: number, project: string | undefined): Entry[] {
+type Keys = Partial<Record<CostKey, string>>;
+
+/** Summed by the database, since a schedule soon leaves more runs than are worth reading one by one. */
+function ofRuns(host: Host, by: readonly CostKey[], since: number, project: string | undefined) {
+  const sums = `count(DISTINCT seq) AS sessions, count(DISTINCT iif(costUsd IS NULL, NULL, seq)) AS priced,
+    ${SPEND_KEYS.map((key) => `sum(${key}) AS ${key}`).join(', ')}, max(estimated) AS estimated`;
+  const keys = by.map((key) => (key === 'day' ? `date(at / 1000, 'unixepoch', 'localtime') AS day` : key));
   // A run that has reported nothing still has a row, which says so.
-  const query = `SELECT id AS session, project, harness, coalesce(model, data ->> 'model', '${UNKNOWN}') AS model,
-      coalesce(at, data ->> 'startedAt') AS spentAt, input, cached, output, costUsd, estimated
-    FROM runs LEFT JOIN spend ON run = id WHERE spentAt >= ? AND project = coalesce(?, project)`;
-  const rows = select<Stored & Entry & { spentAt: number }>(host, query, since - (since % SLOT_MS), project ?? null);
+  const query = `WITH entries AS MATERIALIZED (
+      SELECT seq, ${keys.join(', ')}, ${SPEND_KEYS.join(', ')}, estimated FROM (
+        SELECT seq, project, harness, model, at, ${SPEND_KEYS.join(', ')}, estimated
+          FROM spend CROSS JOIN runs ON run = id WHERE at >= ?1
+        UNION ALL
+        SELECT seq, project, harness, coalesce(data ->> 'model', '${UNKNOWN}'), created, NULL, NULL, NULL, NULL, 0
+          FROM runs WHERE created >= ?1 AND NOT EXISTS (SELECT 1 FROM spend WHERE run = id) AND data ->> 'startedAt' NOT NULL
+      ) WHERE project = coalesce(?2, project))
+    SELECT json_object(${by.map((key) => `'${key}', ${key}`).join(', ')}) AS keys, ${sums} FROM entries GROUP BY ${by.join(', ')}
+    UNION ALL SELECT NULL, ${sums} FROM entries`;
+  type Row = Stored & { keys: string | null; sessions: number; priced: number; estimated: number | null };
+  return select<Row>(host, query, since - (since % SLOT_MS), project ?? null).map(
+    ({ keys, sessions, priced, ...row }) => ({
+      keys: keys === null ? undefined : (JSON.parse(keys) as Keys),
+      row: { ...spendOf(row), sessions, unpriced: sessions - priced, estimated: Boolean(row.estimated) },
+    }),
+  );
+}
+
+function ofConversations(host: Host, since: number, project: string | undefined): Entry[] {
   const conversations = listConversations(host, { since, project });
   const priced = new Set(conversations.flatMap(({ id, spend }) => (spend.costUsd === undefined ? [] : id)));
   const imported = readImportedSpend(host).filter(
@@ -71,7 +99,6 @@ function entries(host: Host, since: number, project: string | undefined): Entry[
   );
   return [
     ...imported.map((entry) => ({ ...entry, estimated: true })),
-    ...rows.map((row) => ({ ...row, at: row.spentAt, spend: spendOf(row), estimated: Boolean(row.estimated) })),
     ...conversations.map(({ id, lastAt, model = UNKNOWN, spend, project, harness }) => ({
       ...{ session: id, at: lastAt, project, harness, model, spend },
       estimated: false,
@@ -79,25 +106,27 @@ function entries(host: Host, since: number, project: string | undefined): Entry[
   ];
 }
 
-function total(list: Entry[]): CostRow {
+function total(list: Entry[], runs: CostRow | undefined): CostRow {
   const sessions = new Set(list.map(({ session }) => session));
   const priced = new Set(list.filter(({ spend }) => spend.costUsd !== undefined).map(({ session }) => session));
   return {
-    ...list.map(({ spend }) => spend).reduce(addSpend, {}),
-    sessions: sessions.size,
-    unpriced: sessions.size - priced.size,
-    estimated: list.some(({ estimated }) => estimated),
+    ...[runs ?? {}, ...list.map(({ spend }) => spend)].reduce(addSpend, {}),
+    sessions: sessions.size + (runs?.sessions ?? 0),
+    unpriced: sessions.size - priced.size + (runs?.unpriced ?? 0),
+    estimated: Boolean(runs?.estimated) || list.some(({ estimated }) => estimated),
   };
 }
 
 /** Spend of runs and of interactive conversations, in rows ordered by the keys. Days are local. */
 export function costReport(
   host: Host,
-  { by, since = 0, project }: { by: readonly CostKey[]; since?: number; project?: string },
+  { by: asked, since = 0, project }: { by: readonly CostKey[]; since?: number; project?: string },
 ) {
-  const all = entries(host, since, project);
-  const groups = new Map<string, Entry[]>();
-  for (const entry of all) {
+  const by = [...new Set(asked)];
+  const runs = new Map(ofRuns(host, by, since, project).map(({ keys, row }) => [keys && JSON.stringify(keys), row]));
+  const conversations = ofConversations(host, since, project);
+  const groups = new Map([...runs.keys()].flatMap((name) => (name ? [[name, [] as Entry[]]] : [])));
+  for (const entry of conversations) {
     const name = JSON.stringify(
       Object.fromEntries(by.map((key) => [key, key === 'day' ? localDay(entry.at) : entry[key]])),
     );
@@ -105,6 +134,6 @@ export function costReport(
   }
   const rows = [...groups.keys()]
     .sort()
-    .map((name): CostRow => ({ ...JSON.parse(name), ...total(groups.get(name) ?? []) }));
-  return { rows, total: total(all) };
+    .map((name): CostRow => ({ ...JSON.parse(name), ...total(groups.get(name) ?? [], runs.get(name)) }));
+  return { rows, total: total(conversations, runs.get(undefined)) };
 }

@@ -1,4 +1,5 @@
 import type { Host } from '../base/host.ts';
+import { redact } from '../safety/secrets.ts';
 import { execute, select } from './database.ts';
 
 export interface Message {
@@ -8,15 +9,24 @@ export interface Message {
   text: string;
 }
 
+/** Messages that hold a secret. The agent gets what was typed, and the disk never does. */
+const originals = new Map<number, string>();
+
 /** A message is stored until the agent has it, so that it outlives the daemon. */
 export function postMessage(host: Host, run: string, text: string, sender?: string): void {
-  execute(host, 'INSERT INTO messages (run, sender, text) VALUES (?, ?, ?)', run, sender ?? null, text);
+  const kept = redact(text);
+  const id = execute(host, 'INSERT INTO messages (run, sender, text) VALUES (?, ?, ?)', run, sender ?? null, kept);
+  if (kept !== text) originals.set(id, text);
 }
 
 export const unreadMessages = (host: Host, run: string) =>
-  select<Message>(host, 'SELECT id, sender, text FROM messages WHERE run = ? ORDER BY id', run);
+  select<Message>(host, 'SELECT id, sender, text FROM messages WHERE run = ? ORDER BY id', run).map((message) => ({
+    ...message,
+    text: originals.get(message.id) ?? message.text,
+  }));
 
 export function markRead(host: Host, run: string, upTo: number): void {
+  for (const { id } of unreadMessages(host, run)) if (id <= upTo) originals.delete(id);
   execute(host, 'DELETE FROM messages WHERE run = ? AND id <= ?', run, upTo);
 }
 

@@ -136,7 +136,7 @@ export interface MergeRecord {
   detail?: string;
 }
 
-/** All that is needed to start a run again. Unlike a `Run` it is not redacted, and not for showing. */
+/** All that is needed to start a run again. It is not for showing: only its task is stored redacted. */
 export interface RunSpec extends Omit<RunOptions, 'env' | 'from' | 'workspace'> {
   harness: string;
   /** The checkout that it was started from. */

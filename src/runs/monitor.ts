@@ -37,9 +37,9 @@ export class Monitor {
   }
 
   /** Called every second. A run that waits for its children is not silent by its own fault. */
-  tick(hasLiveChildren: boolean): void {
+  tick(hasLiveChildren: boolean, latestHookEvent: number): void {
     this.review(hasLiveChildren);
-    this.#readHooks();
+    this.#readHooks(latestHookEvent);
     this.#weigh();
     if (this.#isUnguarded(LOG_LAG_MS)) this.#supervisor.end('failed', UNGUARDED);
   }
@@ -73,8 +73,9 @@ export class Monitor {
     return !this.#hooks.hasSeenHooks && since !== undefined && this.#supervisor.host.now() - since >= forMs;
   }
 
-  #readHooks(): void {
-    for (let refusals = this.#hooks.newRefusals(); refusals > 0; refusals--) this.#supervisor.recorder.risk.refused();
+  #readHooks(latest?: number): void {
+    for (let refusals = this.#hooks.newRefusals(latest); refusals > 0; refusals--)
+      this.#supervisor.recorder.risk.refused();
   }
 
   #weigh(): void {

@@ -8,9 +8,12 @@ import type { ProcessId, Run } from './model.ts';
 interface Process extends ProcessId {
   parent: number;
   group: number;
+  /** Its working folder, once that has been read. */
+  folder?: string;
 }
 
 const GRACE_MS = 2000;
+const POLL_MS = 50;
 const isLinux = process.platform === 'linux';
 
 /** A process may be gone, or not ours, by the time it is read. */
@@ -32,10 +35,12 @@ function fromProc(pid: string): Process[] {
   return [{ pid: Number(pid), parent: Number(parent), group: Number(group), started: `${boot}:${rest[16]}` }];
 }
 
+const listPids = () => fs.readdirSync('/proc').filter(Number);
+
 /** All living processes, or one. Windows lists none. */
 export function processTable(only?: number): Process[] {
   if (process.platform === 'win32') return [];
-  if (isLinux) return (only ? [String(only)] : fs.readdirSync('/proc').filter(Number)).flatMap(fromProc);
+  if (isLinux) return (only ? [String(only)] : listPids()).flatMap(fromProc);
   const args = [only ? `-p${only}` : '-A', '-o', 'pid=,ppid=,pgid=,state=,lstart='];
   const listing = orNothing(() => execFileSync('/bin/ps', args, { encoding: 'utf8', env: { TZ: 'UTC' } })) ?? '';
   return [...listing.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(.+?) *$/gm)].map(([, pid, parent, group, time]) => ({
@@ -44,6 +49,36 @@ export function processTable(only?: number): Process[] {
     group: Number(group),
     started: time as string,
   }));
+}
+
+/**
+ * For a look every second: the known processes, and those that have appeared since the last look. Any other belonged
+ * to no run then, and cannot have joined one.
+ */
+export function newcomers(): (known: readonly ProcessId[]) => Process[] {
+  let seen = new Set<string>();
+  return (known) => {
+    if (!isLinux) return processTable();
+    for (const { pid } of known) seen.delete(String(pid));
+    const all = listPids();
+    const table = all.filter((pid) => !seen.has(pid)).flatMap(fromProc);
+    seen = new Set(all);
+    return table;
+  };
+}
+
+let coming: Promise<Process[]> | undefined;
+let readAt = 0;
+
+/** A table that is read after this call. Runs that end together share one, since reading it holds up all others. */
+export function nextTable(): Promise<Process[]> {
+  coming ??= sleep(Math.max(0, readAt + POLL_MS - performance.now())).then(() => {
+    coming = undefined;
+    const table = processTable();
+    readAt = performance.now();
+    return table;
+  });
+  return coming;
 }
 
 export const identify = (pid: number): ProcessId => ({ pid, started: processTable(pid)[0]?.started ?? '' });
@@ -63,9 +98,11 @@ export function familyOf(known: readonly ProcessId[], table: readonly Process[])
 /** Processes that have lost their parent, but are still in the run's folder and carry its id. */
 function strays({ id, cwd, worktree }: Run, table: readonly Process[]): ProcessId[] {
   if (!isLinux) return [];
-  return table.filter(({ pid }) => {
-    const folder = orNothing(() => fs.readlinkSync(`/proc/${pid}/cwd`));
-    if (!folder || !isInside(worktree?.path ?? cwd, folder)) return false;
+  const root = worktree?.path ?? cwd;
+  return table.filter((row) => {
+    const { pid } = row;
+    row.folder ??= orNothing(() => fs.readlinkSync(`/proc/${pid}/cwd`)) ?? '';
+    if (!row.folder.startsWith(root) || !isInside(root, row.folder)) return false;
     return orNothing(() => `\0${fs.readFileSync(`/proc/${pid}/environ`, 'latin1')}`)?.includes(`\0TACK_RUN=${id}\0`);
   });
 }
@@ -77,12 +114,11 @@ export async function endProcesses(run: Run, known: readonly ProcessId[]): Promi
     return;
   }
   let family = known;
-  for (let waited = 0; waited < 3 * GRACE_MS; waited += 50) {
-    const table = processTable();
+  for (let waited = 0; waited < 3 * GRACE_MS; waited += POLL_MS) {
+    const table = await nextTable();
     family = familyOf([...family, ...strays(run, table)], table);
     if (family.length === 0) return;
     const signal = waited >= GRACE_MS ? 'SIGKILL' : waited === 0 ? 'SIGTERM' : 0;
     for (const { pid } of family) signalProcess(pid, signal);
-    await sleep(50);
   }
 }

@@ -11,6 +11,7 @@ import { RiskMeter } from './risk.ts';
 import { addEvent, keepable, updateRun } from './store.ts';
 
 const PIECE_MS = 60;
+const USAGE_MS = 1000;
 const MAX_RESULT = 16 * 1024;
 const MAX_HELD = 16 * 1024;
 /** Text that may be the first part of a secret: an unfinished word, a name that awaits its value, or an open key. */
@@ -28,6 +29,9 @@ export class Recorder {
   #message = '';
   #stream: { kind: 'text' | 'thought'; held: string; begun: boolean } | undefined;
   #timer: NodeJS.Timeout | undefined;
+  readonly #unsaved = new Map<string | undefined, { spend: Spend; estimated: boolean }>();
+  #hasNewUsage = false;
+  #usageTimer: NodeJS.Timeout | undefined;
 
   constructor(host: Host, run: Run, prices: RunSettings['prices']) {
     this.#host = host;
@@ -53,6 +57,14 @@ export class Recorder {
   endMessage(): void {
     this.#flush(true);
     this.#stream = undefined;
+  }
+
+  /** Stores all that is still held back. */
+  finish(): void {
+    this.endMessage();
+    clearTimeout(this.#usageTimer);
+    this.#usageTimer = undefined;
+    if (this.#hasNewUsage) this.#saveUsage();
   }
 
   take(event: AgentEvent): void {
@@ -86,7 +98,7 @@ export class Recorder {
         this.#spend(event.model ?? this.#run.model, event.spend);
         break;
       case 'context':
-        this.update({ context: { tokens: event.tokens, window: event.window } });
+        this.#run.context = { tokens: event.tokens, window: event.window };
         this.#noteUsage();
         break;
       case 'notice':
@@ -131,15 +143,31 @@ export class Recorder {
         }
       : reported;
     this.spent = addSpend(this.spent, spend);
-    transaction(database(this.#host), () => {
-      recordSpend(this.#host, this.#run.id, model, spend, Boolean(price));
-      this.update({ spend: addSpend(this.#run.spend, spend), ...(price && { estimated: true }) });
-      this.#noteUsage();
-    });
+    const unsaved = this.#unsaved.get(model);
+    this.#unsaved.set(model, { spend: addSpend(unsaved?.spend ?? {}, spend), estimated: Boolean(price) });
+    Object.assign(this.#run, { spend: addSpend(this.#run.spend, spend) }, price && { estimated: true });
+    this.#noteUsage();
   }
 
+  /** The first change is saved at once, and those that follow it closely together: they cost more than the output. */
   #noteUsage(): void {
-    const { id, spend, context } = this.#run;
-    addEvent(this.#host, id, { kind: 'usage', text: '', spend, context });
+    this.#hasNewUsage = true;
+    if (this.#usageTimer) return;
+    this.#saveUsage();
+    this.#usageTimer = setTimeout(() => {
+      this.#usageTimer = undefined;
+      if (this.#hasNewUsage) this.#noteUsage();
+    }, USAGE_MS);
+  }
+
+  #saveUsage(): void {
+    const { id, spend, context, estimated } = this.#run;
+    transaction(database(this.#host), () => {
+      for (const [model, more] of this.#unsaved) recordSpend(this.#host, id, model, more.spend, more.estimated);
+      updateRun(this.#host, id, { spend, context, estimated });
+      addEvent(this.#host, id, { kind: 'usage', text: '', spend, context });
+    });
+    this.#unsaved.clear();
+    this.#hasNewUsage = false;
   }
 }

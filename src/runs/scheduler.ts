@@ -5,16 +5,18 @@ import { dataPath } from '../base/paths.ts';
 import { count } from '../base/words.ts';
 import type { DaemonContext } from '../daemon/contract.ts';
 import type { Answer } from '../harness/driver.ts';
+import { redact } from '../safety/secrets.ts';
 import { requireTrust } from '../verify/checks.ts';
 import { type RunSettings, runSettings } from './config.ts';
 import { postMessage, unreadMessages } from './inbox.ts';
 import { isLive, type Run } from './model.ts';
 import { noteFailure, notify } from './notify.ts';
 import { sendTraces } from './otel.ts';
-import { processTable } from './processes.ts';
+import { newcomers } from './processes.ts';
 import { type RunPlan, requireText } from './start.ts';
 import { getRun, insertRun, listRuns, readSpec, runsIn, setState } from './store.ts';
 import { type Outcome, Supervisor } from './supervisor.ts';
+import { latestHookEvent } from './watch.ts';
 
 const TICK_MS = 1000;
 const MAX_UNREAD = 100;
@@ -33,6 +35,7 @@ export class Scheduler {
   readonly #jobs = new Map<string, Job>();
   readonly #ports = new Set<number>();
   readonly #deliveries = new Set<Promise<unknown>>();
+  readonly #processes = newcomers();
   #timer: NodeJS.Timeout | undefined;
 
   constructor({ host, log }: DaemonContext) {
@@ -75,7 +78,7 @@ export class Scheduler {
     const settings = this.#admit(run, run.project, env);
     const unread = unreadMessages(host, id);
     if (message !== undefined) requireText(message, 'message');
-    if (!run.conversation && unread[0]?.text !== spec.task) postMessage(host, id, spec.task);
+    if (!run.conversation && redact(unread[0]?.text ?? '') !== spec.task) postMessage(host, id, spec.task);
     if (message) postMessage(host, id, message);
     else if (run.conversation && !unread.some(({ text }) => text === CONTINUE)) postMessage(host, id, CONTINUE);
     const endedMs = (run.endedMs ?? 0) + (run.startedAt && run.endedAt ? host.now() - run.endedAt : 0);
@@ -171,10 +174,11 @@ export class Scheduler {
       this.#timer = undefined;
       return;
     }
-    const table = processTable();
+    const table = this.#processes([...this.#jobs.values()].flatMap(({ supervisor }) => supervisor.children.known));
+    const latest = latestHookEvent(this.#host);
     for (const { supervisor } of this.#jobs.values()) {
       supervisor.children.survey(table);
-      supervisor.monitor?.tick(this.#childrenOf(supervisor.run.id).length > 0);
+      supervisor.monitor?.tick(this.#childrenOf(supervisor.run.id).length > 0, latest);
     }
   }
 }

@@ -3,6 +3,7 @@ import { transaction } from '../base/database.ts';
 import { UsageError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
 import { redact } from '../safety/secrets.ts';
+import { redactOutput } from '../safety/stored-text.ts';
 import { database, execute, select } from './database.ts';
 import type { NewEvent, PendingRequest, Run, RunEvent, RunFilter, RunSpec, RunState } from './model.ts';
 
@@ -12,9 +13,9 @@ const PAGE = 1000;
 /** Redacted, without colours, and without the middle if it is very long. */
 export function keepable(given: string, limit = MAX_TEXT): string {
   const text = given.includes('\x1b') ? stripVTControlCharacters(given) : given;
-  if (text.length <= limit) return redact(text);
+  if (text.length <= limit) return redactOutput(text);
   // Redacted with a margin, so that no secret is cut in two first.
-  const [head, tail] = [redact(text.slice(0, limit)), redact(text.slice(-limit))];
+  const [head, tail] = [redactOutput(text.slice(0, limit)), redactOutput(text.slice(-limit))];
   return `${head.slice(0, limit / 2)}\n[${text.length - limit} characters left out]\n${tail.slice(-limit / 2)}`;
 }
 
@@ -94,7 +95,7 @@ export function runsIn(host: Host, cwd: string): Run[] {
 
 export function insertRun(host: Host, run: Omit<Run, 'seq'>, spec: RunSpec): Run {
   return transaction(database(host), () => {
-    execute(host, 'INSERT INTO specs VALUES (?, ?)', run.id, JSON.stringify(spec));
+    execute(host, 'INSERT INTO specs VALUES (?, ?)', run.id, JSON.stringify({ ...spec, task: redact(spec.task) }));
     return { ...run, seq: execute(host, 'INSERT INTO runs (id, data) VALUES (?, ?)', run.id, JSON.stringify(run)) };
   });
 }

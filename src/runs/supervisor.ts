@@ -14,6 +14,7 @@ import type { Run, RunSpec, RunState } from './model.ts';
 import { Monitor } from './monitor.ts';
 import { notify } from './notify.ts';
 import { isCovered } from './permissions.ts';
+import { nextTable } from './processes.ts';
 import { Recorder } from './recorder.ts';
 import { Requests } from './requests.ts';
 import { readSpec, setState } from './store.ts';
@@ -84,7 +85,7 @@ export class Supervisor {
     if (this.#agent) await Promise.race([this.#agent.exited, sleep(WIND_DOWN_MS)]);
     clearTimeout(this.#deadline);
     await this.children.end();
-    this.recorder.endMessage();
+    this.recorder.finish();
     if (port) ports.delete(port);
     // A worktree that git cannot read is reported by whatever needs it.
     if (this.run.worktree)
@@ -177,8 +178,8 @@ export class Supervisor {
       if (error && !this.#isRedirected) this.#outcome ??= { state: 'failed', reason: error };
       else await this.monitor?.confirmGuards();
     }
-    this.children.survey();
     this.#outcome ??= { state: 'succeeded' };
+    this.children.survey(await nextTable());
   }
 
   async #ask(request: PermissionRequest): Promise<Answer> {

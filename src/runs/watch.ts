@@ -22,6 +22,8 @@ export function passedLimit(spent: Spend, workedMs: number, { tokens, costUsd, t
   return `It passed its limit of ${time}.`;
 }
 
+export const latestHookEvent = (host: Host) => queryLog(host, (store) => store.select({ limit: 1 })[0]?.id) ?? 0;
+
 /** Follows the hook log for one run: the proof that its guards are called, and what they refuse. */
 export class HookWatch {
   hasSeenHooks = false;
@@ -32,14 +34,15 @@ export class HookWatch {
   constructor(host: Host, run: Run) {
     this.#host = host;
     this.#run = run;
-    this.#after = queryLog(host, (store) => store.select({ limit: 1 })[0]?.id) ?? 0;
+    this.#after = latestHookEvent(host);
   }
 
   /** How many calls the guards have refused since the last look. */
-  newRefusals(): number {
+  newRefusals(latest = latestHookEvent(this.#host)): number {
+    if (latest === this.#after) return 0;
     const { project, harness, conversation, worktree } = this.#run;
     const events = readLog(this.#host, { afterId: this.#after, project, harness, kinds: ['before-tool'] });
-    this.#after = events.at(-1)?.id ?? this.#after;
+    this.#after = Math.max(latest, events.at(-1)?.id ?? 0);
     const own = events.filter(
       (event) => event.conversation === conversation || (worktree && isInside(worktree.path, event.cwd)),
     );

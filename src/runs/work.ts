@@ -117,8 +117,16 @@ export interface RunDiff {
   patch: string;
 }
 
-/** What `Run.work` records. */
-export async function measureWork(host: Host, run: Run): Promise<Run['work']> {
+let measuring: Promise<unknown> = Promise.resolve();
+
+/** What `Run.work` records. One run at a time: each start of git holds up the daemon, and with it all live output. */
+export function measureWork(host: Host, run: Run): Promise<Run['work']> {
+  const measured = measuring.then(() => measure(host, run));
+  measuring = measured.catch(() => {});
+  return measured;
+}
+
+async function measure(host: Host, run: Run): Promise<Run['work']> {
   const { tree } = await readWork(host, run);
   const names = await gitIn(host, run.project).list([
     'diff-tree',

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { entryAt, makePrivateFolder, realTarget } from '../base/files.ts';
 import { findRepository } from '../base/git.ts';
 import { shortHash } from '../base/hash.ts';
@@ -8,6 +9,7 @@ import { dataPath, isInside } from '../base/paths.ts';
 import { gitIn, inTurn } from './git.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
+const BUSY_MS = 5;
 const MAX_COMPARED = 64 * 1024 ** 2;
 
 /** The folder that holds all of a project's worktrees. */
@@ -51,17 +53,23 @@ export function haveSameBytes(a: string, b: string): boolean {
 }
 
 /** Copies those of the files that differ, and returns their names. Nothing is written through a link that leads out. */
-export function copyFiles(from: string, to: string, names: Iterable<string>): string[] {
-  return [...names].filter((name) => {
+export async function copyFiles(from: string, to: string, names: Iterable<string>): Promise<string[]> {
+  const copied: string[] = [];
+  let pausedAt = performance.now();
+  for (const name of names) {
+    // `.worktreeinclude` may name a great many, and the daemon has other runs to look after.
+    if (performance.now() - pausedAt > BUSY_MS) pausedAt = await setImmediate().then(() => performance.now());
     const [source, target] = [path.join(from, name), path.join(to, name)];
     const [original, existing] = [entryAt(source), entryAt(target)];
-    if (!original || original.isDirectory() || !isInside(to, realTarget(path.dirname(target)))) return false;
-    if (existing?.isDirectory() || (existing && original.isSymbolicLink())) return false;
-    if (haveSameBytes(source, target)) return false;
-    fs.mkdirSync(realTarget(path.dirname(target)), { recursive: true });
+    if (!original || original.isDirectory() || existing?.isDirectory()) continue;
+    if (existing && (original.isSymbolicLink() || haveSameBytes(source, target))) continue;
+    const folder = realTarget(path.dirname(target));
+    if (!isInside(to, folder)) continue;
+    fs.mkdirSync(folder, { recursive: true });
     if (existing) fs.rmSync(target);
     if (original.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(source), target);
     else fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE);
-    return true;
-  });
+    copied.push(name);
+  }
+  return copied;
 }

@@ -184,3 +184,14 @@ test('a run goes to an OpenTelemetry collector as a trace, without its text', as
   expect(JSON.stringify(received)).not.toContain('quince');
   expect(JSON.parse(box.tack(['runs', 'export', id]).stdout)).toEqual(received[0].body);
 });
+
+test('usage that comes in a burst is stored together, and none of it is lost at the end', async () => {
+  const box = runBox();
+  const run = await storedRun(box);
+  const recorder = new Recorder(box.host, run, {});
+  for (let i = 0; i < 50; i++) recorder.take({ kind: 'spend', model: `model ${i % 2}`, spend: { output: 2 } });
+  recorder.finish();
+  expect([...allEvents(box.host, run.id)].map(({ spend }) => spend.output)).toEqual([2, 100]);
+  const { rows, total } = costReport(box.host, { by: ['model', 'day'] });
+  expect([rows.map(({ output }) => output), total.sessions]).toEqual([[50, 50], 1]);
+});

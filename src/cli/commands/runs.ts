@@ -1,5 +1,4 @@
 import { list, tackCommand, terminalOf } from '../command.ts';
-import { refuseMistyped } from '../runs/mistyped.ts';
 import { amount, duration } from '../values.ts';
 
 const look = () => import('../runs/look.ts');
@@ -16,10 +15,8 @@ const listing = sub('list', "List this project's runs and your open conversation
   .option('--all', 'of every project')
   .option('--state <states>', 'only these, or live', list)
   .option('--harness <name>', 'only of this harness')
-  .option('--limit <count>', 'how many ended runs (default: 20, and any that wait for you)', amount)
-  .allowExcessArguments()
+  .option('-n, --limit <count>', 'how many ended runs (default: 20, and any that wait for you)', amount)
   .action(async (flags, command) => {
-    refuseMistyped(command);
     await (await import('../runs/list.ts')).list(terminalOf(command), flags);
   });
 
@@ -34,16 +31,21 @@ const others = [
     .option('--tail <count>', 'only the last events', amount)
     .option('--verbose', "with whole tool output, thoughts and the harness's own log")
     .action(async (id, flags, command) => (await look()).logs(terminalOf(command), id, flags)),
-  sub('send', 'Send a run a message. One that has ended continues with it', 'k3v9 "Leave the migrations alone" --now')
+  sub(
+    'send',
+    'Send a run a message. One that has ended continues with it',
+    'k3v9 "Leave the migrations alone" --now',
+    true,
+  )
     .argument('<id>', ID)
     .argument('<message...>')
     .option('--now', 'interrupt its turn')
     .action(async (id, words, flags, command) => (await steer()).send(terminalOf(command), id, words, flags)),
-  sub('approve', 'Permit what a run is waiting for. Only a person can', 'k3v9')
+  sub('approve', 'Permit what a run is waiting for. Only a person can', 'k3v9', true)
     .argument('[id]', 'default: every run of this project that waits')
     .option('--always', 'and the very same command again, until the run ends')
     .action(async (id, flags, command) => (await answer()).approve(terminalOf(command), id, flags)),
-  sub('deny', 'Refuse what a run is waiting for', 'k3v9 "Use the mock server"')
+  sub('deny', 'Refuse what a run is waiting for', 'k3v9 "Use the mock server"', true)
     .argument('<id>', ID)
     .argument('[message...]', 'what to tell the agent')
     .action(async (id, words, _flags, command) => (await answer()).deny(terminalOf(command), id, words)),
@@ -51,7 +53,7 @@ const others = [
     .argument('[ids...]')
     .option('--all', 'every live run of this project')
     .action(async (ids, flags, command) => (await steer()).stop(terminalOf(command), ids, flags)),
-  sub('resume', "Continue a run's conversation in its worktree", 'k3v9 "Now add a test" --wait')
+  sub('resume', "Continue a run's conversation in its worktree", 'k3v9 "Now add a test" --wait', true)
     .argument('[id]', ID)
     .argument('[message...]')
     .option('--all', 'every run of this project that was interrupted')

@@ -22,6 +22,7 @@ export async function send(terminal: Terminal, id: string, words: string[], { no
   const run = getRun(host, id);
   requireText(words.join(' '), 'message');
   if (!isLive(run) && !terminal.underAgent) return resume(terminal, run.id, words, {});
+  if (terminal.dryRun) return terminal.result({ id: run.id, sent: false }, () => `Would send it to run ${run.id}.`);
   await sendMessage(host, run.id, words.join(' '), { now, from: host.env.TACK_RUN });
   terminal.result(
     { id: run.id, sent: true },
@@ -72,6 +73,8 @@ export async function resume(
     throw new UsageError(`"${words.join(' ')}" names a run, and would be sent as a message.`, {
       hint: 'Resume one run at a time, or add --all.',
     });
+  if (terminal.dryRun)
+    return terminal.result({ runs: named }, () => named.map((run) => `Would resume run ${run.id}.`).join('\n'));
   const after = Math.max(...named.map((run) => readEvents(host, run.id, { last: 1 })[0]?.id ?? 0));
   const resumed: Run[] = [];
   for (const run of named) {
