@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { REPO } from '../../test/support/sandbox.ts';
+import { formatMemory } from '../../src/memory/memory-file.ts';
+import { REPO, type Sandbox } from '../../test/support/sandbox.ts';
 
 /** Seeded notes and questions made of the catalog's own words, each as frequent as it is there. */
 export function corpus() {
@@ -18,4 +19,17 @@ export function corpus() {
     note: () => ({ title: phrase(5), body: `${phrase(15 + next(50))}.` }),
     question: () => `What about ${phrase(2 + next(7))}?`,
   };
+}
+
+/** Writes notes straight into the project's memory. */
+export function writeNotes(box: Sandbox, notes) {
+  const { memory: sample } = box.json(['memory', 'save', '--title', 'First', '--body', 'The first.']);
+  for (const [i, note] of notes.entries()) {
+    const createdAt = new Date(Date.parse(sample.createdAt) - (notes.length - i) * 60_000).toISOString();
+    const id = `mem_seed${i}`;
+    fs.writeFileSync(
+      path.join(path.dirname(sample.path), `${id}.md`),
+      formatMemory({ ...sample, ...note, id, createdAt }),
+    );
+  }
 }

@@ -1,11 +1,9 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { formatMemory } from '../../src/memory/memory-file.ts';
 import { startServer } from '../../test/memory/mcp-client.ts';
 import { outsidePackage } from '../../test/support/outside-package.ts';
 import { Sandbox } from '../../test/support/sandbox.ts';
 import { elapsed, interleave, percentile, report, succeeded } from '../measure.ts';
-import { corpus } from '../memory/corpus.ts';
+import { corpus, writeNotes } from '../memory/corpus.ts';
 import { LAYOUTS, readLocomo, recall } from '../memory/locomo.ts';
 
 const PEER = 'reference server';
@@ -33,15 +31,7 @@ async function inSandbox(work) {
 
 /** Writes the same notes straight into both stores. */
 function seed(box: Sandbox, notes) {
-  const { memory: sample } = box.json(['memory', 'save', '--title', 'First', '--body', 'The first.']);
-  for (const [i, note] of notes.entries()) {
-    const createdAt = new Date(Date.parse(sample.createdAt) - (notes.length - i) * 60_000).toISOString();
-    const id = `mem_seed${i}`;
-    fs.writeFileSync(
-      path.join(path.dirname(sample.path), `${id}.md`),
-      formatMemory({ ...sample, ...note, id, createdAt }),
-    );
-  }
+  writeNotes(box, notes);
   box.write({
     '~/peer.jsonl': notes.map((note, i) => JSON.stringify({ type: 'entity', ...entityOf(note, i) })).join('\n'),
   });
