@@ -12,21 +12,39 @@ export interface FileDiff {
   by: 'agent' | 'other' | 'both';
 }
 
-function treesOf(store: Store, changes: readonly Change[]): Promise<string[]> {
-  const side = (key: 'before' | 'after') =>
-    treeOf(
-      store,
-      changes.flatMap((change) => (change[key] ? [[change.path, change[key]] as const] : [])),
-    );
-  return Promise.all([side('before'), side('after')]);
+const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
+
+/** The trees before and after each list of changes. They are made as folders of one, since starting git is what takes time. */
+async function treesOf(store: Store, lists: (readonly Change[])[]): Promise<string[][]> {
+  const sides = lists.map((changes, i) =>
+    (['before', 'after'] as const).map((key) => ({
+      folder: `${key}${i}`,
+      entries: changes.flatMap((change) => (change[key] ? [[`${key}${i}/${change.path}`, change[key]] as const] : [])),
+    })),
+  );
+  const whole = await treeOf(
+    store,
+    sides.flat().flatMap(({ entries }) => entries),
+  );
+  return sides.map((pair) =>
+    pair.map(({ folder, entries }) => (entries.length > 0 ? `${whole}:${folder}` : EMPTY_TREE)),
+  );
 }
 
 /** The changes as a list and as a unified diff. Agents run `tack diff` too, so the diff shows no secret. */
 export async function describeChanges(store: Store, changes: readonly Change[], withPatch: boolean) {
   if (changes.length === 0) return { files: [], patch: '' };
-  const trees = await treesOf(store, changes);
+  const shown = withPatch ? changes.filter((change) => !secretFileKind(change.path)) : changes;
+  const [trees = [], shownTrees = trees] = await treesOf(
+    store,
+    shown.length < changes.length ? [changes, shown] : [changes],
+  );
+  const [counts, diff] = await Promise.all([
+    store.git(['diff-tree', '-r', '-z', '--numstat', ...trees]),
+    withPatch ? store.git(['diff-tree', '-r', '-p', '--find-renames', ...shownTrees]) : '',
+  ]);
   const lines = new Map<string, FileDiff['lines']>();
-  for (const entry of splitZ(await store.git(['diff-tree', '-r', '-z', '--numstat', ...trees]))) {
+  for (const entry of splitZ(counts)) {
     const [added, removed, ...name] = entry.split('\t');
     lines.set(name.join('\t'), added === '-' ? undefined : { added: Number(added), removed: Number(removed) });
   }
@@ -39,9 +57,7 @@ export async function describeChanges(store: Store, changes: readonly Change[], 
     }),
   );
   if (!withPatch) return { files, patch: '' };
-  const shown = changes.filter((change) => !secretFileKind(change.path));
-  const shownTrees = shown.length === changes.length ? trees : await treesOf(store, shown);
-  const patch = redact(await store.git(['diff-tree', '-r', '-p', '--find-renames', ...shownTrees]));
+  const patch = redact(diff);
   const hidden = changes.filter((change) => secretFileKind(change.path));
   return {
     files,

@@ -40,6 +40,8 @@ const RELATIVE_DATES: [RegExp, number, number][] = [
   [/\bthis month\b|本月|这个月/i, 30, 0],
   [/\blast month\b|上个?月/i, 61, 1],
 ];
+/** Compiling the patterns takes longer than most searches. */
+const MAY_NAME_A_DAY = new RegExp(`\\d|\\b(?:${MONTHS.join('|')})`, 'i');
 const MAX_RANGES = 30;
 const WEEKDAYS = ['thursday', 'friday', 'saturday', 'sunday', 'monday', 'tuesday', 'wednesday'];
 
@@ -61,7 +63,7 @@ export function askedDays(query: string, now: number): DayRange[] {
   const ranges: DayRange[] = [];
   let rest = query;
   const thisYear = new Date(now).getUTCFullYear();
-  for (const pattern of [...FULL_DATES, ...PARTIAL_DATES]) {
+  for (const pattern of MAY_NAME_A_DAY.test(query) ? [...FULL_DATES, ...PARTIAL_DATES] : []) {
     for (let found = pattern.exec(rest); found?.groups && ranges.length < MAX_RANGES; found = pattern.exec(rest)) {
       const { groups } = found;
       const years = groups.year ? [Number(groups.year)] : Array.from({ length: 10 }, (_, back) => thisYear - back);
