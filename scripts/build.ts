@@ -17,6 +17,25 @@ const cheapBuiltins = {
     code.replace(/^(node_\w+) = (?:[\w$]+\.)?__toESM\(\1(?:, 1)?\);$/gm, '$1 = { __proto__: $1, default: $1 };'),
 };
 
+// A command uses a small part of what its modules import, so each chunk is loaded where it is first used.
+const lazyChunks = {
+  name: 'lazy-chunks',
+  renderChunk(code: string) {
+    const files = new Map<string, string>();
+    const declared = code.replace(/^const (require_[\w$]+) = require\(("\.\/.+")\);$/gm, (_, name, file) => {
+      files.set(name, file);
+      return `var ${name};`;
+    });
+    return declared.replace(/(?<![\w$]|[^.]\.|\bvar )require_[\w$]+/g, (name) =>
+      files.has(name) ? `(${name} ??= require(${files.get(name)}))` : name,
+    );
+  },
+};
+
+/** One file for these, since each chunk costs two reads. */
+const EVERY_COMMAND_USES =
+  /src\/base\/(?:files|git|process|hash|project|stored|lock|sqlite|database|time|words|paths)\.ts$/;
+
 // CommonJS, because Node's ES module loader adds several milliseconds to every start.
 const bundle = (input: Record<string, string>, output = {}) =>
   build({
@@ -24,7 +43,7 @@ const bundle = (input: Record<string, string>, output = {}) =>
     preserveEntrySignatures: 'allow-extension',
     platform: 'node',
     external: Object.keys(manifest.dependencies),
-    plugins: [importGlobPlugin({ root: process.cwd() }), cheapBuiltins],
+    plugins: [importGlobPlugin({ root: process.cwd() }), cheapBuiltins, lazyChunks],
     resolve: { mainFields: ['module', 'main'] },
     output: {
       dir: 'dist/cli',
@@ -33,18 +52,17 @@ const bundle = (input: Record<string, string>, output = {}) =>
       chunkFileNames: '[name]-[hash].cjs',
       comments: { legal: true, jsdoc: false, annotation: false },
       dynamicImportInCjs: false,
+      // Names are kept for stack traces. Plain ASCII is read faster, and takes half the memory.
+      minify: { mangle: false, codegen: { asciiOnly: true } },
       ...output,
     },
   });
 
 const built = await Promise.all([
-  bundle({ run: 'src/cli/run.ts' }),
+  bundle({ run: 'src/cli/run.ts' }, { codeSplitting: { groups: [{ name: 'base', test: EVERY_COMMAND_USES }] } }),
   bundle({ consult: 'src/cli/catalog/consult.ts' }, { chunkFileNames: 'consult-[name]-[hash].cjs' }),
   // Apart from the rest, so that what every hook event needs is one small file and not thirty shared ones.
-  bundle(
-    { hook: 'src/hooks/entry.ts' },
-    { chunkFileNames: 'hook-[name]-[hash].cjs', minify: { mangle: false, codegen: { asciiOnly: true } } },
-  ),
+  bundle({ hook: 'src/hooks/entry.ts' }, { chunkFileNames: 'hook-[name]-[hash].cjs' }),
 ]);
 await bundle({ tack: 'src/cli/main.ts' });
 chmodSync(manifest.bin.tack, 0o755);

@@ -1,9 +1,22 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
-/** Sends the built command everyday hook events, a search and a setup in a throwaway home, so that it records the bytecode they need. */
+const EVERYDAY = [
+  'memory save --title Retries --body Twice.',
+  'memory search retries',
+  'memory list',
+  'explain ls',
+  'show postgres',
+  'flow status',
+  'task list',
+  'cron list',
+  'undo --dry-run',
+  ...'--help hooks log diff list-installed sessions instincts runs cost'.split(' '),
+];
+
+/** Sends the built command everyday hook events and commands in a throwaway home, so that it records the bytecode they need. */
 export function recordBytecode(cli: string) {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), 'tack-build-'));
   const cwd = path.join(home, 'app');
@@ -37,6 +50,8 @@ export function recordBytecode(cli: string) {
     fs.writeFileSync(path.join(cwd, 'kit/SKILL.md'), '---\nname: kit\ndescription: A skill.\n---\n\nText.\n');
     run(['add', './kit', '--yes']);
     run(['sync', '--check']);
+    // Some need git, which a machine that only builds may lack. Their failure costs nothing but speed.
+    for (const line of EVERYDAY) spawnSync(process.execPath, [path.resolve(cli), ...line.split(' ')], { cwd, env });
   } finally {
     fs.rmSync(home, { recursive: true, force: true });
   }

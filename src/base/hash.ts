@@ -1,8 +1,15 @@
-/** SHA-256 in hex. Crypto is loaded on first use: it costs milliseconds that most hook calls need not pay. */
+import { sha256 as plainSha256 } from '@noble/hashes/sha2.js';
+
+/** SHA-256 in hex. */
 export function sha256(content: string | Uint8Array): string {
   return process.getBuiltinModule('node:crypto').hash('sha256', content);
 }
 
 export function shortHash(content: string | Uint8Array): string {
   return sha256(content).slice(0, 16);
+}
+
+/** `shortHash` of a path. Most commands hash nothing else, and loading Node's crypto would be a tenth of their time. */
+export function pathKey(path: string): string {
+  return Buffer.from(plainSha256(Buffer.from(path))).toString('hex', 0, 8);
 }

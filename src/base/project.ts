@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { realTarget } from './files.ts';
 import { findRepository, mainWorktree, type Repository } from './git.ts';
-import { shortHash } from './hash.ts';
+import { pathKey } from './hash.ts';
 import type { Host } from './host.ts';
 import { upFrom } from './paths.ts';
 
@@ -36,5 +36,5 @@ export function findProject(host: Host): Project {
 
 /** A file name for what is kept about a project on this machine. */
 export function projectKey(project: Project): string {
-  return shortHash(project.mainRoot);
+  return pathKey(project.mainRoot);
 }

@@ -7,26 +7,34 @@ export function readInput(): string {
   const chunks: Buffer[] = [];
   for (;;) {
     const chunk = Buffer.allocUnsafe(65_536);
-    const size = whenReady(() => fs.readSync(0, chunk));
+    const size = unlessGone(() => whenReady(() => fs.readSync(0, chunk)));
     if (!size) return Buffer.concat(chunks).toString();
     chunks.push(chunk.subarray(0, size));
   }
 }
 
-export function write(fd: number, text: string): void {
-  for (let rest = Buffer.from(text); rest.length > 0; ) {
-    rest = rest.subarray(whenReady(() => fs.writeSync(fd, rest)) ?? rest.length);
-  }
+export function write(fd: number, content: string | Uint8Array): void {
+  for (let rest = Buffer.from(content); rest.length > 0; )
+    rest = rest.subarray(whenReady(() => fs.writeSync(fd, rest)));
 }
 
-/** Retries on a non-blocking pipe. `undefined` when the other end is gone. */
-function whenReady(transfer: () => number): number | undefined {
+/** Retries on a non-blocking pipe. */
+function whenReady(transfer: () => number): number {
   for (;;) {
     try {
       return transfer();
     } catch (error) {
-      if (errorCode(error) !== 'EAGAIN') return undefined;
+      if (errorCode(error) !== 'EAGAIN') throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
+  }
+}
+
+/** For a transfer whose other end may be gone. */
+export function unlessGone<T>(transfer: () => T): T | undefined {
+  try {
+    return transfer();
+  } catch {
+    return undefined;
   }
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { TackError } from '../base/errors.ts';
 import { listFolder, makePrivateFolder, readText, realTarget } from '../base/files.ts';
 import { git } from '../base/git.ts';
-import { shortHash } from '../base/hash.ts';
+import { pathKey } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { withLock } from '../base/lock.ts';
 import { dataPath, isInside } from '../base/paths.ts';
@@ -37,7 +37,7 @@ export interface StoreState {
 }
 
 export const storesFolder = (host: Host) => dataPath(host, 'checkpoints');
-export const storeFolder = (host: Host, root: string) => path.join(storesFolder(host), shortHash(root));
+export const storeFolder = (host: Host, root: string) => path.join(storesFolder(host), pathKey(root));
 export const lockOf = (host: Host, folder: string) => dataPath(host, 'locks', `checkpoints-${path.basename(folder)}`);
 export const readState = (folder: string) => readStored<StoreState>(path.join(folder, 'state.json'), VERSION);
 

@@ -59,6 +59,7 @@ export function chunkLoader(folder: string, outside: (id: string) => unknown, re
   const modules = new Map<string, { exports: unknown }>();
   const toWrite: Parameters<typeof writeBytecode>[] = [];
   const require = (id: string): unknown => {
+    if (SLOW_BUILTINS.test(id)) return onFirstUse(() => outside(id) as object);
     if (!id.startsWith('./')) return outside(id);
     const known = modules.get(id);
     if (known) return known.exports;
@@ -79,6 +80,25 @@ export function chunkLoader(folder: string, outside: (id: string) => unknown, re
     }
   });
   return require;
+}
+
+/** Each takes a millisecond or more to load, and most commands that import one never call it. */
+const SLOW_BUILTINS = /^node:(?:child_process|crypto|readline|net|os|timers\/promises)$/;
+
+function onFirstUse(load: () => object): object {
+  let loaded: object | undefined;
+  const module = () => (loaded ??= load());
+  return new Proxy(
+    {},
+    {
+      get: (_, key) => Reflect.get(module(), key),
+      ownKeys: () => Reflect.ownKeys(module()),
+      getOwnPropertyDescriptor: (_, key) => ({
+        ...Reflect.getOwnPropertyDescriptor(module(), key),
+        configurable: true,
+      }),
+    },
+  );
 }
 
 function readIfPossible(file: string): Buffer | undefined {

@@ -1,8 +1,8 @@
 import { Command, type CommandUnknownOpts } from '@commander-js/extra-typings';
 import { VERSION } from '../base/version.ts';
 import { GROUPS } from './command.ts';
+import { hasColour, STDOUT } from './output.ts';
 import { bold, render, table } from './style.ts';
-import { hasColour } from './terminal.ts';
 
 const loaders = import.meta.glob<CommandUnknownOpts>('./commands/*.ts', { import: 'default' });
 
@@ -12,7 +12,7 @@ export async function loadProgram(name?: string): Promise<CommandUnknownOpts> {
   const commands = await Promise.all((named ? [named] : Object.values(loaders)).map((load) => load()));
   const program = new Command('tack').version(VERSION, '-v, --version').enablePositionalOptions();
   for (const command of commands) program.addCommand(command);
-  program.configureHelp({ formatHelp: () => render(overview(commands), hasColour(process.stdout)) });
+  program.configureHelp({ formatHelp: () => render(overview(commands), hasColour(STDOUT)) });
   return program;
 }
 

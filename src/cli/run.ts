@@ -1,8 +1,9 @@
 import { CommanderError, type Option } from '@commander-js/extra-typings';
 import { errorCode, errorMessage, TackError, UsageError } from '../base/errors.ts';
+import { unlessGone } from '../base/stdio.ts';
+import { hasColour, STDERR, STDOUT, terminalWidth, writeLine, writeRaw } from './output.ts';
 import { loadProgram, withDescendants } from './program.ts';
 import { red } from './style.ts';
-import { writeLine } from './terminal.ts';
 
 const SYSTEM_ERRORS: Record<string, [cause: string, hint: string]> = {
   ENOSPC: ['The disk is full', 'Free some space and run the command again.'],
@@ -19,17 +20,15 @@ const SYSTEM_ERRORS: Record<string, [cause: string, hint: string]> = {
 const KEEPS_RECORDS = /^(?:flow|verify|canvas|memory)$/;
 
 export async function runCli(args: string[]): Promise<void> {
-  process.stdout.on('error', (error) => {
-    if (errorCode(error) !== 'EPIPE') throw error;
-    process.exit();
-  });
   try {
     await runCommand(inParserOrder(args));
   } catch (thrown) {
     const { message, hint } = explain(thrown);
     process.exitCode = thrown instanceof UsageError ? 2 : 1;
-    if (args.includes('--json')) process.stdout.write(`${JSON.stringify({ error: { message, hint } }, null, 2)}\n`);
-    writeLine(process.stderr, [`${red('error:')} ${message}`, hint].filter(Boolean).join('\n'));
+    writeLine(STDERR, [`${red('error:')} ${message}`, hint].filter(Boolean).join('\n'));
+    // The failure may be that of this very output.
+    if (args.includes('--json'))
+      unlessGone(() => writeRaw(STDOUT, `${JSON.stringify({ error: { message, hint } }, null, 2)}\n`));
     if (process.env.TACK_DEBUG) console.error(thrown);
   }
 }
@@ -50,7 +49,12 @@ async function runCommand(args: string[]): Promise<void> {
   let reached = program;
   for (const command of withDescendants(program)) {
     command.exitOverride().showSuggestionAfterError(false);
-    command.configureOutput({ outputError: () => {} });
+    command.configureOutput({
+      outputError: () => {},
+      writeOut: (text) => writeRaw(STDOUT, text),
+      getOutHelpWidth: () => terminalWidth() ?? 80,
+      getOutHasColors: () => hasColour(STDOUT),
+    });
     command.hook('preSubcommand', (_, child) => {
       reached = child;
     });

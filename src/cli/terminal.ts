@@ -3,6 +3,7 @@ import { TackError, UsageError } from '../base/errors.ts';
 import { type Host, hostFromProcess } from '../base/host.ts';
 import { resolvePath } from '../base/paths.ts';
 import { agentInCharge } from '../harness/agent-markers.ts';
+import { isTerminal, STDERR, STDOUT, writeLine, writeRaw } from './output.ts';
 import { dim, render, yellow } from './style.ts';
 
 export interface CommonOptions {
@@ -33,27 +34,27 @@ export class Terminal {
 
   /** Whether a person can be asked a question. */
   get interactive(): boolean {
-    return !this.json && Boolean(process.stdin.isTTY && process.stdout.isTTY);
+    return !this.json && Boolean(isTerminal(STDOUT) && process.stdin.isTTY);
   }
 
   /** The command's answer: `data` under `--json`, else the text. */
   result(data: object, text: () => string): void {
-    if (this.json) process.stdout.write(`${JSON.stringify(data, null, 2)}\n`);
+    if (this.json) writeRaw(STDOUT, `${JSON.stringify(data, null, 2)}\n`);
     else this.print(text());
   }
 
   /** Text for a person. Nothing is printed under `--json`. */
   print(text: string): void {
-    if (!this.json && text) writeLine(process.stdout, text);
+    if (!this.json && text) writeLine(STDOUT, text);
   }
 
   warn(text: string): void {
-    writeLine(process.stderr, `${yellow('warning:')} ${text}`);
+    writeLine(STDERR, `${yellow('warning:')} ${text}`);
   }
 
   /** Says what long work is under way, on a terminal only. */
   progress(text: string): void {
-    if (process.stderr.isTTY) writeLine(process.stderr, dim(text));
+    if (isTerminal(STDERR)) writeLine(STDERR, dim(text));
   }
 
   /** Exit 1 without an error message: the result itself is the finding. */
@@ -86,13 +87,6 @@ export class Terminal {
       hint: 'Ask the user to run this command in a separate terminal.',
     });
   }
-}
-
-export const hasColour = (stream: NodeJS.WriteStream) =>
-  Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
-
-export function writeLine(stream: NodeJS.WriteStream, text: string): void {
-  stream.write(`${render(text, hasColour(stream))}\n`);
 }
 
 async function ask(question: string, initialValue: boolean): Promise<boolean> {

@@ -1,9 +1,6 @@
-import fs from 'node:fs';
-import { write } from '../../base/stdio.ts';
 import { cachedCatalog } from '../../catalog/gather.ts';
 import { type Match, rankItems } from '../../catalog/search/rank.ts';
 import { summarise } from '../../catalog/summary.ts';
-import { render } from '../style.ts';
 import { Terminal } from '../terminal.ts';
 import { itemTable } from './item-table.ts';
 
@@ -17,12 +14,6 @@ export function printMatches(terminal: Terminal, matches: Match[]): void {
   });
 }
 
-class PipedTerminal extends Terminal {
-  override result(data: object, text: () => string): void {
-    write(1, `${this.json ? JSON.stringify(data, null, 2) : render(text(), false)}\n`);
-  }
-}
-
 /**
  * The plain form of the command, without the parser, which takes as long to load as the search takes to run. False
  * leaves it to the whole command line, which also words any failure.
@@ -32,9 +23,7 @@ export function consultDirectly(args: string[]): boolean {
   const need = words.join(' ').trim();
   if (!need || words.some((word) => word.startsWith('-'))) return false;
   try {
-    const terminal = new (fs.fstatSync(1).isCharacterDevice() ? Terminal : PipedTerminal)({
-      json: words.length < args.length,
-    });
+    const terminal = new Terminal({ json: words.length < args.length });
     const catalog = cachedCatalog(terminal.host);
     if (catalog) printMatches(terminal, rankItems(terminal.host, catalog.items, need));
     return catalog !== undefined;

@@ -9,6 +9,7 @@ import { type Conversation, listConversations } from '../../runs/conversations.t
 import { ENDED_STATES, isLive, LIVE_STATES, type Run } from '../../runs/model.ts';
 import { isOpen, standingOf } from '../../runs/standing.ts';
 import { countRuns, listRuns, pendingRequests, runsWithWorktrees } from '../../runs/store.ts';
+import { terminalWidth } from '../output.ts';
 import { dim, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
 import { changesText, costText, howToAnswer, requestText, riskText, stateText } from './text.ts';
@@ -66,7 +67,7 @@ export async function list(
   });
 }
 
-const columns = () => process.stdout.columns || 140;
+const columns = () => terminalWidth() || 140;
 
 function runsTable(host: Host, runs: Run[], conversations: Conversation[], withProject: boolean): string {
   const project = (row: { project: string }) =>

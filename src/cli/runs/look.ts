@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { count } from '../../base/words.ts';
 import { settleRuns } from '../../runs/control.ts';
@@ -7,6 +6,7 @@ import { allEvents, getRun, listRuns, pendingRequests, readEvents } from '../../
 import { tokensOf } from '../../runs/watch.ts';
 import { diffRun, exactPatch, type RunDiff } from '../../runs/work.ts';
 import { colourPatch } from '../checkpoints/text.ts';
+import { isTerminal, STDOUT, writeRaw } from '../output.ts';
 import { bold, dim, green, red, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
 import { follow } from './follow.ts';
@@ -58,8 +58,6 @@ export async function logs(
     for (const event of allEvents(host, run.id, after)) {
       if (flags.replay && event.at > lastAt) await sleep(Math.min(event.at - lastAt, LONGEST_PAUSE_MS));
       log.show(event);
-      // A slow reader, such as a pager, must not make us hold all of the output.
-      if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
       [after, lastAt] = [event.id, event.at];
     }
     log.flush();
@@ -75,8 +73,7 @@ const sizeOf = (files: RunDiff['files']) => {
 export async function diff(terminal: Terminal, id: string, { stat }: { stat?: boolean }) {
   const run = getRun(terminal.host, id);
   // Into a pipe it goes byte for byte, for `git apply`.
-  if (!terminal.json && !stat && !process.stdout.isTTY)
-    return void process.stdout.write(await exactPatch(terminal.host, run));
+  if (!terminal.json && !stat && !isTerminal(STDOUT)) return writeRaw(STDOUT, await exactPatch(terminal.host, run));
   const { files, patch } = await diffRun(terminal.host, run, { withPatch: !stat });
   terminal.result({ id: run.id, files, patch: stat ? undefined : patch }, () => {
     if (files.length === 0) return `Run ${run.id} has changed nothing.`;

@@ -8,6 +8,7 @@ import { ENDED_STATES } from '../../runs/model.ts';
 import { sendTraces, traceOf } from '../../runs/otel.ts';
 import { getRun, listRuns } from '../../runs/store.ts';
 import { worktreesFolder } from '../../runs/worktree.ts';
+import { writeJsonLine } from '../output.ts';
 import type { Terminal } from '../terminal.ts';
 import { startOf } from '../values.ts';
 
@@ -23,7 +24,7 @@ export async function exportTraces(
   const since = flags.since ? startOf(flags.since, host.now()) : undefined;
   const runs =
     ids.length > 0 ? ids.map((id) => getRun(host, id)) : listRuns(host, { project, since, states: ENDED_STATES });
-  if (!flags.endpoint) return void process.stdout.write(`${JSON.stringify(traceOf(host, runs))}\n`);
+  if (!flags.endpoint) return writeJsonLine(traceOf(host, runs));
   for (let from = 0; from < runs.length; from += RUNS_PER_REQUEST) {
     await sendTraces(host, runs.slice(from, from + RUNS_PER_REQUEST), flags.endpoint);
   }

@@ -1,6 +1,7 @@
 import { count } from '../../base/words.ts';
 import type { RunEvent } from '../../runs/model.ts';
 import { describeCall } from '../../runs/requests.ts';
+import { writeJsonLine } from '../output.ts';
 import { bold, cyan, dim, red, yellow } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
 import { indent, stateText } from './text.ts';
@@ -53,7 +54,7 @@ export function transcript(terminal: Terminal, { verbose = false, tagged = false
   };
   return {
     show(event: RunEvent): void {
-      if (terminal.json) return void process.stdout.write(`${JSON.stringify(event)}\n`);
+      if (terminal.json) return void writeJsonLine(event);
       if (event.kind === 'usage') return;
       if (event.kind !== 'text' || !event.continues) release(event.run);
       if (event.kind !== 'text') return void print(event.run, lineOf(event, verbose));

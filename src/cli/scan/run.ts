@@ -10,8 +10,9 @@ import type { Severity } from '../../scan/rules.ts';
 import { type Scan, scanProject, scanUser } from '../../scan/scan.ts';
 import { loadSuppressions } from '../../scan/suppressions.ts';
 import type { FORMATS } from '../commands/scan.ts';
+import { STDERR, STDOUT, writeLine, writeRaw } from '../output.ts';
 import { render } from '../style.ts';
-import { type Terminal, writeLine } from '../terminal.ts';
+import type { Terminal } from '../terminal.ts';
 import { fixesText, scanText } from './text.ts';
 
 type Format = (typeof FORMATS)[number];
@@ -39,7 +40,7 @@ export async function runScan(terminal: Terminal, argument: string | undefined, 
     });
   // Remarks stay out of a report that a program will read.
   const remark = (text: string) =>
-    format === 'terminal' || options.output ? terminal.print(text) : writeLine(process.stderr, text);
+    format === 'terminal' || options.output ? terminal.print(text) : writeLine(STDERR, text);
   const accepted = options.baseline
     ? (await import('../../scan/baseline.ts')).readBaseline(at(options.baseline))
     : undefined;
@@ -72,7 +73,7 @@ export async function runScan(terminal: Terminal, argument: string | undefined, 
       `${format === 'terminal' ? render(text(), false) : await formatted(data, format)}\n`,
     );
   if (options.output || format === 'terminal') terminal.result(data, text);
-  else process.stdout.write(`${await formatted(data, format)}\n`);
+  else writeRaw(STDOUT, `${await formatted(data, format)}\n`);
   if (report.read.length === 0 && format !== 'terminal' && !options.output) terminal.warn(NOTHING_READ);
   if (fails(report, options.failOn)) terminal.fail();
 }
