@@ -8,8 +8,8 @@ export interface Build {
   release: string;
   /** A hash of the code. What another build has cached is made again. */
   id: string;
-  /** A hash of the built-in items. */
-  catalog: string;
+  /** A hash of what decides the generated files: the built-in items, and the code that renders them. */
+  output: string;
 }
 
 let build: Build | undefined;

@@ -1,13 +1,10 @@
-import path from 'node:path';
-import { listFolder } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { peekJson, valueAt } from '../base/json.ts';
-import { userLedgerFile } from './site.ts';
+import { ledgerFiles } from './site.ts';
 
 /** The folders of all this user's installs, the home folder among them if there is one at user scope. */
 export function installedRoots(host: Host): string[] {
-  const folder = path.dirname(userLedgerFile(host));
-  return listFolder(folder)
-    .map(({ name }) => valueAt(peekJson(path.join(folder, name)), ['root']))
+  return ledgerFiles(host)
+    .map((file) => valueAt(peekJson(file), ['root']))
     .filter((root) => typeof root === 'string');
 }

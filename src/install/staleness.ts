@@ -6,7 +6,7 @@ import { shortHash } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath, packagePath } from '../base/paths.ts';
 import { runProgram } from '../base/process.ts';
-import { launcherIsCurrent, launcherPath } from '../hooks/launcher.ts';
+import { launcherPath } from '../hooks/launcher.ts';
 import { findSite, type Site } from './site.ts';
 
 const TIMEOUT_MS = 5000;
@@ -16,8 +16,8 @@ const markFile = ({ host, ledgerFile }: Site) => dataPath(host, 'cache', `in-ste
 /** Changes with an upgrade, and when a pull or a checkout brings another lock. */
 function markOf({ lockFile }: Site): string | undefined {
   const lock = ifPresent(() => fs.readFileSync(lockFile));
-  const { id, catalog } = thisBuild();
-  return lock && `${id} ${catalog} ${shortHash(lock)}`;
+  const { id, output } = thisBuild();
+  return lock && `${id} ${output} ${shortHash(lock)}`;
 }
 
 export function markInStep(site: Site): void {
@@ -44,13 +44,14 @@ export async function staleNotice(host: Host, trusted: boolean): Promise<string 
     const site = findSite(host, scope);
     if (!fs.existsSync(site.ledgerFile)) continue;
     const step = `Run \`tack sync${scope === 'user' ? ' --scope user' : ''}\`.`;
-    if (isLauncherStale(host)) return `tackroom or Node has changed, and the hook launcher is out of date. ${step}`;
+    if (hasMoved(host)) return `tackroom has moved, as after a change of Node, and its hooks are slow. ${step}`;
     if (await isStale(site)) return `tackroom or tack.lock has changed, and the setup is out of date. ${step}`;
   }
   return undefined;
 }
 
-/** One that names a tackroom that has moved hands every event to a new process, and no engine ever starts. */
-function isLauncherStale(host: Host): boolean {
-  return fs.existsSync(launcherPath(host)) && !launcherIsCurrent(host);
+/** With a launcher that names a tackroom that is gone, each event starts a process of its own and no engine. */
+function hasMoved(host: Host): boolean {
+  const launcher = host.platform === 'win32' ? undefined : readText(launcherPath(host));
+  return launcher !== undefined && !launcher.replaceAll("'\\''", "'").includes(packagePath('dist'));
 }

@@ -1,8 +1,7 @@
 import path from 'node:path';
-import { valueAt } from '../base/json.ts';
-import { readStored } from '../base/stored.ts';
+import { installedRoots } from '../install/installs.ts';
 import { readLockHead } from '../install/lock-head.ts';
-import { findSite, ledgerFiles, type Site } from '../install/site.ts';
+import { findSite, type Site } from '../install/site.ts';
 import { cachedPack } from './cache.ts';
 import { recordConsent } from './consent.ts';
 import { dropCached } from './store.ts';
@@ -12,9 +11,11 @@ export async function cleanUpAfter(site: Site, name: string): Promise<void> {
   const { host } = site;
   await recordConsent(site, name, undefined);
   try {
-    const roots = ledgerFiles(host).flatMap((file) => readStored<{ root: string }>(file, 1)?.root ?? []);
-    const locks = [findSite(host, 'user').lockFile, ...roots.map((root) => path.join(root, 'tack.lock'))];
-    const hashes = locks.map((file) => valueAt(readLockHead(file), ['packs', name, 'hash']));
+    const locks = [
+      findSite(host, 'user').lockFile,
+      ...installedRoots(host).map((root) => path.join(root, 'tack.lock')),
+    ];
+    const hashes = locks.map((file) => readLockHead(file).packs[name]?.hash);
     dropCached(
       host,
       name,

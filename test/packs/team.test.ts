@@ -45,7 +45,7 @@ test('after two branches update one pack, an update settles the lock and the gen
 test('an older tackroom does not undo the files of a newer one', () => {
   const box = project();
   const writtenBy = (release) => {
-    const line = `tackroom = { release = "${release}", catalog = "other" }`;
+    const line = `tackroom = { release = "${release}", output = "other" }`;
     box.write({ 'tack.lock': box.read('tack.lock').replace(/^tackroom = .*/m, line) });
   };
   writtenBy('99.0.0');
@@ -96,12 +96,19 @@ test('a conversation starts with a notice once an upgrade has left the setup beh
   expect(start()).toMatch(/systemMessage.*setup is out of date.*tack sync/);
   ok(box.tack(['sync', '--yes']));
   expect(start()).toBe('');
-  fs.appendFileSync(`${box.data}/hook.sh`, '# From another Node.\n');
-  expect(start()).toMatch(/launcher is out of date/);
+  box.write({ [`${box.data}/hook.sh`]: box.read(`${box.data}/hook.sh`).replaceAll('/dist/', '/gone/') });
+  expect(start()).toMatch(/has moved/);
 });
 
-test('uninstall names what stays', () => {
+test('sync says when a harness does not trust the hooks, as after an upgrade that changed them', () => {
+  expect(ok(project('codex', ['--profile', 'none', '--with', 'hooks']).tack(['sync', '--yes'])).stdout).toMatch(
+    /Codex silently skips/,
+  );
+});
+
+test('uninstall drops the packs that nothing else pins, and names what stays', () => {
   const box = project();
+  ok(box.tack(['add', publish(box, { 'x/SKILL.md': skill('x') }), '--yes']));
   box.commit();
   ok(box.tack(['setup', '--yes', '--scope', 'user', '--target', 'claude', '--profile', 'none']));
   ok(box.tack(['cron', 'add', '0 3 1 1 *', '--shell', 'true', '--name', 'yearly', '--yes']));
@@ -111,4 +118,5 @@ test('uninstall names what stays', () => {
   expect(ok(box.tack(['uninstall', '--yes'])).stdout).toMatch(
     /is committed.*1 schedule is.*daemon stop.*install --remove.*~\/.local\/share\/tack.*npm uninstall/s,
   );
+  expect(fs.readdirSync(`${box.data}/packs`)).toEqual([]);
 });

@@ -15,16 +15,19 @@ export default tackCommand('repair', {
     const { DISCARDED_EDITS } = await import('../../install/apply.ts');
     const { carryOut } = await import('../install/carry-out.ts');
     const { pickSite } = await import('../install/pick-site.ts');
-    const { requireInstalled, setupJob } = await import('../install/setup-job.ts');
+    const { renewHarnessTrust, requireInstalled, setupJob } = await import('../install/setup-job.ts');
     await carryOut(terminal, {
       ...setupJob(requireInstalled(pickSite(terminal.host, scope)), { force }),
-      async finish({ plan }) {
-        if (plan.changes.some((change) => change.discardsEdits)) {
-          return [`Your edited copies are in ${dataPath(terminal.host, DISCARDED_EDITS)}.`];
+      async finish(setup) {
+        const { changes, notes } = setup.plan;
+        const trust = changes.length > 0 ? await renewHarnessTrust(terminal, setup) : [];
+        if (changes.some((change) => change.discardsEdits)) {
+          return [`Your edited copies are in ${dataPath(terminal.host, DISCARDED_EDITS)}.`, ...trust];
         }
-        return plan.notes.some(({ kind }) => kind === 'edited')
-          ? ['Add --force to put ours back over your edits.']
-          : [];
+        return [
+          ...(notes.some(({ kind }) => kind === 'edited') ? ['Add --force to put ours back over your edits.'] : []),
+          ...trust,
+        ];
       },
     });
   });

@@ -28,12 +28,20 @@ export default tackCommand('uninstall', {
       }
     }
     const { committedWarning, leftovers } = await import('../install/leftovers.ts');
+    const { cleanUpAfter } = await import('../../packs/clean-up.ts');
+    const { readLockHead } = await import('../../install/lock-head.ts');
+    const packs = Object.keys(readLockHead(site.lockFile).packs);
     const heading = await committedWarning(site);
     const data = { scope, root: site.root };
     const preview = async () => ({ plan: new Planner(site).uninstall(), heading, data });
     await carryOut(terminal, {
       preview,
       apply: isInstalled(site) ? async () => ({ plan: await runUninstall(site), heading, data }) : preview,
-      finish: () => leftovers(site),
+      async finish({ plan }) {
+        // A worktree shares its repository's consent.
+        const isGone = plan.problems.length === 0 && site.project.root === site.project.mainRoot;
+        for (const name of isGone ? packs : []) await cleanUpAfter(site, name);
+        return leftovers(site);
+      },
     });
   });

@@ -81,7 +81,17 @@ async function offerHome(terminal: Terminal, { plan, output, withheld }: Setup):
   return [describeChanges(written)];
 }
 
-async function trustInHarnesses(terminal: Terminal, setup: Setup, isGranted: boolean): Promise<string[]> {
+/** A harness ties its trust to the exact hook entries, so an upgrade or a pull can end it without a word. */
+export function renewHarnessTrust(terminal: Terminal, setup: Setup): Promise<string[]> | string[] {
+  return setup.selection.hooks ? trustInHarnesses(terminal, setup, false, true) : [];
+}
+
+async function trustInHarnesses(
+  terminal: Terminal,
+  setup: Setup,
+  isGranted: boolean,
+  isRenewal = false,
+): Promise<string[]> {
   const { site } = setup.plan;
   const openSteps = async () => {
     const checks = setup.layouts.map((layout) => layout.trust?.check(site, hookCommandsOf(setup, layout)) ?? []);
@@ -90,10 +100,13 @@ async function trustInHarnesses(terminal: Terminal, setup: Setup, isGranted: boo
   const steps = setup.layouts.flatMap((layout) => layout.trust?.describe(site) ?? []);
   if (steps.length === 0) return [];
   const canAsk = terminal.humanPresent && !terminal.yes;
-  if (!isGranted && !canAsk) {
+  if (!isGranted && !canAsk && !isRenewal) {
     return [`Hooks run only once the harness trusts them. Add --trust-harness to ${steps.join(', and ')}.`];
   }
-  if (isGranted || ((await openSteps()).length > 0 && (await terminal.approve(`Also ${steps.join(', and ')}?`)))) {
+  if (
+    isGranted ||
+    (canAsk && (await openSteps()).length > 0 && (await terminal.approve(`Also ${steps.join(', and ')}?`)))
+  ) {
     setup.plan.problems.push(...(await recordHarnessTrust(site, setup)));
   }
   return (await openSteps()).map(({ message, fix }) => `${message} ${fix}`);

@@ -5,6 +5,7 @@ import { requireUnchangedFolders } from '../../packs/check.ts';
 import { policyViolations } from '../../packs/policy.ts';
 import { type Sources, staleLines } from '../../packs/sources.ts';
 import { carryOut } from '../install/carry-out.ts';
+import { renewHarnessTrust } from '../install/setup-job.ts';
 import { red } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
 import { packsJob } from './job.ts';
@@ -53,6 +54,7 @@ export async function syncSite(
       const isEdited = done.plan.notes.some(({ kind }) => kind === 'edited');
       return [
         ...((await job.finish?.(done)) ?? []),
+        ...(job.question ? [] : await renewHarnessTrust(terminal, done)),
         ...(isEdited ? ['Move your edits into .tack/, or add --force to put ours back over them.'] : []),
         ...violations.map((violation) => `${red('policy:')} ${violation}`),
       ];
