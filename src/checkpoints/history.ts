@@ -17,6 +17,8 @@ export interface ListedStep extends Step {
   undoneBy?: number;
 }
 
+export class NoCheckpoints extends TackError {}
+
 /** Runs `work` on the steps of the working tree around `host.cwd`, oldest first. */
 export async function withHistory<T>(host: Host, work: (store: Store, steps: ListedStep[]) => Promise<T>): Promise<T> {
   const config = loadConfig(host);
@@ -24,7 +26,7 @@ export async function withHistory<T>(host: Host, work: (store: Store, steps: Lis
   // A folder without git has no top of its own, and a nested repository is part of the tree around it.
   const root = own && [...upFrom(own)].find((folder) => fs.existsSync(storeFolder(host, folder)));
   if (!root) {
-    throw new TackError(`There are no checkpoints for ${own ?? host.cwd}.`, {
+    throw new NoCheckpoints(`There are no checkpoints for ${own ?? host.cwd}.`, {
       hint: own
         ? 'One is taken at each turn of an agent that `tack setup` has set up. `tack hooks` shows whether that is on.'
         : 'The home folder and those above it are never checkpointed. Run this in a project.',

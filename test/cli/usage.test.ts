@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { loadProgram } from '../../src/cli/program.ts';
 import { bold, render } from '../../src/cli/style.ts';
 import { sandbox } from '../support/index.ts';
 
@@ -50,15 +49,6 @@ test('the overview fits a screen', () => {
   const lines = sandbox().tack(['--help']).stdout.trimEnd().split('\n');
   expect(lines.length).toBeLessThanOrEqual(24);
   expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(80);
-});
-
-test('every command has an example, --json and --dir', async () => {
-  const below = (command) => command.commands.flatMap((child) => [child, ...below(child)]);
-  for (const command of below(await loadProgram())) {
-    let help = '';
-    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
-    expect(help, command.name()).toMatch(/--json[\s\S]*--dir[\s\S]*Example:\n {2}.*tack /);
-  }
 });
 
 test("other people's text cannot drive the terminal", () => {

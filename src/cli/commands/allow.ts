@@ -15,7 +15,10 @@ export default tackCommand('allow', {
     if (id === undefined) {
       const refusals = listRefusals(terminal.host).map(({ hash, ...rest }) => ({ id: idOf(hash), ...rest }));
       const rows = refusals.map(({ id, call, cwd }) => [id, oneLine(call, 60), cwd]);
-      return terminal.result({ refusals }, () => table(rows) || 'No refusals are waiting.');
+      return terminal.result(
+        { refusals },
+        () => table(rows) || 'No refusals are waiting. `tack explain "<command>"` shows what the guards would say.',
+      );
     }
     const refusal = findRefusal(terminal.host, id);
     const { call, cwd, harms } = refusal;

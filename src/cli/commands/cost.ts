@@ -38,7 +38,7 @@ export default tackCommand('cost', {
     ];
     terminal.result({ rows, total }, () => {
       if (rows.length === 0)
-        return `No runs or conversations ${/^\d{4}-/.test(flags.since) ? 'since' : 'in the last'} ${flags.since}.`;
+        return `No runs or conversations ${/^\d{4}-/.test(flags.since) ? 'since' : 'in the last'} ${flags.since}. \`tack cost --since 365d\` looks further back.`;
       const notes = [
         total.unpriced > 0 &&
           `${count(total.unpriced, 'session')} with no known cost. A harness reports it when a turn ends, or never: then set [runs.prices] in tack.toml.`,

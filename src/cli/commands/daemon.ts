@@ -40,8 +40,11 @@ const serve = tackCommand('serve', { summary: 'Run it in the foreground (the def
 const start = tackCommand('start', {
   summary: 'Start it in the background, to stay until it is stopped',
   example: 'tack daemon start',
+  changes: true,
 }).action(async (_options, command) => {
   const terminal = terminalOf(command);
+  if (terminal.dryRun)
+    return terminal.result({ started: false }, () => 'Would start the daemon, unless it is running.');
   const { startDaemon } = await import('../../daemon/client.ts');
   report(terminal, await startDaemon(terminal.host));
 });

@@ -26,10 +26,10 @@ export default tackCommand('diff', {
   .option('--all', 'also what you or other agents changed during the turn')
   .action(async (id, { list, stat, file, all }, command) => {
     const terminal = terminalOf(command);
+    if (list) return printList(terminal);
     const { chooseChanges, chooseStep, withHistory } = await import('../../checkpoints/history.ts');
     const { describeChanges } = await import('../../checkpoints/patch.ts');
     await withHistory(terminal.host, async (store, steps) => {
-      if (list) return printList(terminal, steps);
       const step = chooseStep(steps, id);
       if (!step) {
         const hint = steps.length > 0 ? ' `tack diff --list` shows earlier steps.' : '';
@@ -54,7 +54,14 @@ export default tackCommand('diff', {
     });
   });
 
-function printList(terminal: Terminal, steps: ListedStep[]): void {
+async function printList(terminal: Terminal): Promise<void> {
+  const { NoCheckpoints, withHistory } = await import('../../checkpoints/history.ts');
+  let why = '`tack hooks` shows whether checkpoints are on.';
+  const steps = await withHistory(terminal.host, async (_, all) => all).catch((error): ListedStep[] => {
+    if (!(error instanceof NoCheckpoints)) throw error;
+    why = error.hint ?? why;
+    return [];
+  });
   const listed = steps.map((step) => ({ ...view.summaryOf(step), files: agentChanges(step).map(({ path }) => path) }));
   const rows = steps.map((step) => [
     String(step.id),
@@ -64,5 +71,5 @@ function printList(terminal: Terminal, steps: ListedStep[]): void {
     count(agentChanges(step).length, 'file'),
     `${shorten(step.label, 60)} ${dim(view.statusOf(step)?.replace(/.+/, '($&)') ?? '')}`,
   ]);
-  terminal.result({ steps: listed }, () => table(rows) || 'No turn has changed a file here yet.');
+  terminal.result({ steps: listed }, () => table(rows) || `No turn has changed a file here yet. ${why}`);
 }

@@ -15,7 +15,7 @@ const status = tackCommand('status', { summary: 'Say whether it is running', exa
     const { pid, tackroom, node, startedAt } = engine;
     const minutes = Math.round((terminal.host.now() - startedAt) / 60_000);
     terminal.result(
-      { running: true, pid, version: tackroom, node, startedAt: new Date(startedAt).toISOString() },
+      { running: true, pid, version: tackroom, node, startedAt },
       () => `The engine is running: process ${pid}, tackroom ${tackroom} on Node ${node}, for ${minutes} min.`,
     );
   },

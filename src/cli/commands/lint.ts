@@ -10,7 +10,7 @@ import { bold, dim, red, yellow } from '../style.ts';
 export default tackCommand('lint', {
   group: 'Catalog',
   summary: 'Check items for format, links, size and near-duplicates',
-  example: 'tack lint .claude/skills --strict',
+  example: 'tack lint --strict',
 })
   .argument('[path]', `an item, or a folder of them (default: the project's ${TEAM_FOLDER})`)
   .option('--strict', 'fail on warnings too')

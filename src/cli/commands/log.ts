@@ -34,9 +34,11 @@ export default tackCommand('log', {
     const repair = takeRepairNotice();
     if (repair) terminal.warn(`${repair.message} ${repair.hint}`);
     if (!follow) {
-      const empty = `No such events${project ? ' in this project. Add --all for every project' : ''}.`;
+      const where = project ? ' in this project. `tack log --all` covers every project, and' : '.';
+      const empty = `No such events${where} \`tack doctor\` shows whether the hooks run.`;
       return terminal.result({ events }, () => show(events) || empty);
     }
+    if (events.length === 0) terminal.progress('Waiting for events. Ctrl-C stops.');
     for (let afterId = 0; ; events = read({ afterId })) {
       afterId = events.at(-1)?.id ?? afterId;
       if (terminal.json) for (const event of events) process.stdout.write(`${JSON.stringify(event)}\n`);

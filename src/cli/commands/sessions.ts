@@ -45,7 +45,12 @@ async function listSessions(terminal: Terminal, { limit = 20, all = false }: { l
     count(files.length, 'file'),
     oneLine(requests[0] ?? '', 50),
   ]);
-  terminal.result({ sessions }, () => table(rows) || `No conversations yet${all ? '' : ' in this project'}.`);
+  terminal.result(
+    { sessions },
+    () =>
+      table(rows) ||
+      `No conversations yet${all ? '' : ' in this project'}. Hooks keep their summaries; \`tack doctor\` shows whether they run.`,
+  );
 }
 
 async function showSession(terminal: Terminal, id: string | undefined) {

@@ -3,7 +3,7 @@ import { tackCommand, terminalOf } from '../command.ts';
 import { dim, green, red, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
 
-const NONE = 'There are no criteria in .tack/specs yet. A finished flow files those of its plan there.';
+const NONE = 'There are no criteria in .tack/specs yet. A finished `tack flow` files those of its plan there.';
 
 async function read({ host }: Terminal) {
   const { loadConfig } = await import('../../base/config/config.ts');

@@ -56,7 +56,7 @@ export async function showStatus(terminal: Terminal, all = false) {
     { project: shelves.own.id, folder: shelves.own.folder, instincts, problems },
     () =>
       lines.join('\n') ||
-      'Nothing learnt here yet. Instincts come from your corrections, from commands that needed a second try, and from habits.',
+      'Nothing learnt here yet. Instincts come from your corrections, from commands that needed a second try, and from habits. `tack instincts add` writes one down.',
   );
 }
 
@@ -111,6 +111,6 @@ export const projects = tackCommand('projects', {
     { projects: found },
     () =>
       table(found.map(({ id, name, instincts }) => [id, name, count(instincts, 'instinct')])) ||
-      'No project has instincts yet.',
+      'No project has instincts yet. `tack instincts add` writes one down.',
   );
 });

@@ -112,5 +112,7 @@ export const graph = tackCommand('graph', {
     const found = await inStore(terminal, (store) => readGraph(store, { around, depth, types, limit }));
     if (found.truncated) terminal.warn(`Only ${count(limit, 'node')} are drawn. Name a memory, or raise --limit.`);
     const mermaid = toMermaid(found);
+    if (found.nodes.length === 0)
+      terminal.warn('No memories are related yet. A [[Title]] in the text of `tack memory save` links to one.');
     terminal.result({ ...found, mermaid }, () => mermaid);
   });
