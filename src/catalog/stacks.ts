@@ -67,7 +67,8 @@ function countMatches(files: string[], pattern: RegExp | undefined): number {
 
 function readManifest(root: string, file: string): string {
   try {
-    return readText(path.join(root, file)) ?? '';
+    // `pip freeze >` in Windows PowerShell writes UTF-16, and the names that are looked for are ASCII.
+    return readText(path.join(root, file))?.replace(/^\ufffd+|\0/g, '') ?? '';
   } catch {
     return '';
   }
