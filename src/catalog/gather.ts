@@ -6,10 +6,10 @@ import { errorMessage } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
 import { packagePath } from '../base/paths.ts';
 import { findProject } from '../base/project.ts';
-import { listedPacks, packItems } from '../packs/cache.ts';
-import { joinItems } from '../packs/join.ts';
-import { ownFolder, ownItems, type ReadFolder } from '../packs/own-items.ts';
 import type { Catalog } from './catalog.ts';
+import { joinItems } from './outside/join.ts';
+import { ownFolder, ownItems, type ReadFolder } from './outside/own-items.ts';
+import { listedPacks, packItems } from './outside/pack-cache.ts';
 
 // Every prompt and `tack consult` come through here, so nothing below loads a schema or YAML library.
 

@@ -1,10 +1,9 @@
+import { shorten } from '../base/words.ts';
 import { ruleNamed } from '../safety/guard/rules/index.ts';
 import type { Finding } from '../safety/guard/types.ts';
 import { redact } from '../safety/secrets.ts';
 import type { Command } from '../safety/shell/index.ts';
 import { redactForStorage } from '../safety/stored-text.ts';
-
-export const shorten = (text: string, length: number) => (text.length > length ? `${text.slice(0, length)}…` : text);
 
 export function commandText({ name, args, redirects }: Command): string {
   const quoted = (word: string) => (/[\s'"]|^$/.test(word) ? JSON.stringify(word) : word);

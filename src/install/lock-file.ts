@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
+import { readLockHeads, sidesOf } from '../base/config/lock-head.ts';
 import { readText, realTarget } from '../base/files.ts';
 import { canonicalJson } from '../base/json.ts';
 import { toPosix } from '../base/paths.ts';
@@ -9,7 +10,6 @@ import { parseToml } from '../base/toml.ts';
 import { Disk } from './disk.ts';
 import { groupBy, type Owned } from './entries.ts';
 import { formatKey, formatPairs, formatValue } from './formats/toml-source.ts';
-import { readLockHeads, sidesOf } from './lock-head.ts';
 import { writerLine } from './lock-writer.ts';
 import type { Site } from './site.ts';
 

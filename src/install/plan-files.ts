@@ -1,7 +1,7 @@
 import fs from 'node:fs';
+import { hasConflict } from '../base/config/lock-head.ts';
 import { TackError } from '../base/errors.ts';
 import { contentOf, type FileEntry, groupBy, hashContent, type OwnedFile } from './entries.ts';
-import { hasConflict } from './lock-head.ts';
 import type { Planner } from './plan.ts';
 
 export function planFiles(planner: Planner, entries: FileEntry[], owned: OwnedFile[]): void {

@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
+import { hasConflict } from '../base/config/lock-head.ts';
 import { TackError } from '../base/errors.ts';
 import { ifPresent, realTarget } from '../base/files.ts';
 import { shortHash } from '../base/hash.ts';
 import { groupBy, hashValue, type OwnedSetting, type SettingEntry } from './entries.ts';
 import type { Spot } from './formats/format.ts';
 import { FORMATS } from './formats/index.ts';
-import { hasConflict } from './lock-head.ts';
 import type { Planner } from './plan.ts';
 
 const spotKey = ({ at, marker }: Spot) => JSON.stringify([at, marker]);

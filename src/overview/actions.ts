@@ -1,6 +1,6 @@
 import { TackError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
-import { findRefusal, grant } from '../guards/approvals.ts';
+import { findRefusal, grant } from '../hooks/approval/refusals.ts';
 import { answerRequest, getRun, isLive, mergeRun, resumeRun, sendMessage, stopRun } from '../runs/index.ts';
 import { mergeStatus } from './merge-status.ts';
 import type { Action, Status } from './view.ts';

@@ -1,6 +1,6 @@
 import type { Host } from '../base/host.ts';
 import { findProject } from '../base/project.ts';
-import { idOf, listRefusals } from '../guards/approvals.ts';
+import { idOf, listRefusals } from '../hooks/approval/refusals.ts';
 import { getRun, pendingRequests } from '../runs/store.ts';
 import type { Action } from './view.ts';
 import { given } from './words.ts';

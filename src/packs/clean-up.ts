@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { readLockHead } from '../base/config/lock-head.ts';
+import { cachedPack } from '../catalog/outside/pack-cache.ts';
 import { installedRoots } from '../install/installs.ts';
-import { readLockHead } from '../install/lock-head.ts';
 import { findSite, type Site } from '../install/site.ts';
-import { cachedPack } from './cache.ts';
 import { recordConsent } from './consent.ts';
 import { dropCached } from './store.ts';
 

@@ -5,7 +5,7 @@ import { dataPath } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
 import { readStored, writeStored } from '../base/stored.ts';
 import type { ItemOf } from '../catalog/item.ts';
-import type { CachedPack } from './cache.ts';
+import type { CachedPack } from '../catalog/outside/pack-cache.ts';
 
 const VERSION = 1;
 

@@ -4,7 +4,7 @@ import { writePrivate } from '../base/files.ts';
 import { sha256, shortHash } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
-import { cachedText, readCached } from './cache.ts';
+import { cachedText, readCached } from '../catalog/outside/pack-cache.ts';
 import { readFolder } from './fetch/folder.ts';
 import { hashTree } from './tree.ts';
 

@@ -4,9 +4,16 @@ import { TackError } from '../base/errors.ts';
 import { realTarget } from '../base/files.ts';
 import { isInside } from '../base/paths.ts';
 import type { Item } from '../catalog/item.ts';
+import {
+  type CachedPack,
+  cachedPack,
+  packItems,
+  type Report,
+  type Runnables,
+  readPart,
+} from '../catalog/outside/pack-cache.ts';
 import type { LockedPack } from '../install/lock-file.ts';
 import type { Site } from '../install/site.ts';
-import { type CachedPack, cachedPack, packItems, type Report, type Runnables, readPart } from './cache.ts';
 import type { PackConfig } from './config.ts';
 import { type Fetched, readFolder } from './fetch/folder.ts';
 import { fetchSource } from './fetch/index.ts';

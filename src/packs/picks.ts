@@ -2,10 +2,10 @@ import { UsageError } from '../base/errors.ts';
 import { closest } from '../base/words.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { FOLDERS, KINDS } from '../catalog/item.ts';
+import { slug } from '../catalog/outside/names.ts';
 import { choiceId, HOOKS, resolveSelector } from '../catalog/selectors.ts';
 import type { Request } from '../install/choice.ts';
 import type { InstallConfig } from '../install/config.ts';
-import { slug } from './names.ts';
 import type { Pack } from './open.ts';
 
 export const kindOf = (id: string) => id.slice(0, id.indexOf(':'));

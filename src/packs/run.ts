@@ -7,11 +7,11 @@ import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 import { runShell } from '../base/process.ts';
 import { ofKind } from '../catalog/item.ts';
+import { type ListedPack, listedPacks, packItems, readPart } from '../catalog/outside/pack-cache.ts';
 import type { HookEvent, Verdict } from '../harness/events.ts';
 import { isPluginHookFor, pluginPayloads, pluginVariables, pluginVerdict } from '../harness/native/plugin-hooks.ts';
 import type { HookContext } from '../hooks/hook.ts';
 import { joined } from '../hooks/run-hooks.ts';
-import { type ListedPack, listedPacks, packItems, readPart } from './cache.ts';
 import { consentsTo, hooksToken, serverToken } from './consent.ts';
 import type { PackHook } from './read/runnables.ts';
 

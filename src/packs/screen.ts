@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { itemId } from '../catalog/item.ts';
+import type { Report } from '../catalog/outside/pack-cache.ts';
 import { HOOKS } from '../catalog/selectors.ts';
 import { groupBy } from '../install/entries.ts';
 import type { Finding } from '../scan/finding.ts';
 import { isError, scanPaths } from '../scan/scan.ts';
-import type { Report } from './cache.ts';
 import type { ReadItem, ReadPack } from './read/read-pack.ts';
 import { filesNamed } from './read/runnables.ts';
 import { type Tree, textAt, writeTree } from './tree.ts';

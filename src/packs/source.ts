@@ -4,8 +4,8 @@ import { UsageError } from '../base/errors.ts';
 import { realTarget } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { isInside, resolvePath, toPosix } from '../base/paths.ts';
+import { slug } from '../catalog/outside/names.ts';
 import { PACK_NAME } from './config.ts';
-import { slug } from './names.ts';
 
 export type Source =
   | { kind: 'folder'; folder: string }

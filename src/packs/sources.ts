@@ -4,6 +4,8 @@ import { readTrust } from '../base/config/trust.ts';
 import { TackError } from '../base/errors.ts';
 import { builtInCatalog, type Catalog } from '../catalog/catalog.ts';
 import { type Item, itemId } from '../catalog/item.ts';
+import { joinItems } from '../catalog/outside/join.ts';
+import { type OwnItems, ownFolder, ownItems, stampOf } from '../catalog/outside/own-items.ts';
 import { readItemFolder } from '../catalog/read-folder.ts';
 import { HOOKS } from '../catalog/selectors.ts';
 import type { Note, SettingEntry } from '../install/entries.ts';
@@ -11,9 +13,7 @@ import { type LockedPack, type LockedPacks, readLockedPacks } from '../install/l
 import type { Site } from '../install/site.ts';
 import { type PackConfig, type PacksConfig, packsSection } from './config.ts';
 import { consentsTo, serverToken } from './consent.ts';
-import { joinItems } from './join.ts';
 import { type OpenOptions, openPack, type Pack, resolvePack } from './open.ts';
-import { type OwnItems, ownFolder, ownItems, stampOf } from './own-items.ts';
 import { requireAllowed } from './policy.ts';
 
 /** Everything that an install can draw on, and how `tack.toml` and `tack.lock` record it. */

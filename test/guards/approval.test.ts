@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { findRefusal, grant, takeGrant } from '../../src/guards/approvals.ts';
+import { findRefusal, grant, takeGrant } from '../../src/hooks/approval/refusals.ts';
 import { Agent, startEngine } from '../hooks/agent.ts';
 import { fakeSecret } from '../safety/fake-secrets.ts';
 import { sandbox } from '../support/index.ts';

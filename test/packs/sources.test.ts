@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { nameKey } from '../../src/catalog/outside/names.ts';
 import { findSite } from '../../src/install/site.ts';
-import { nameKey } from '../../src/packs/names.ts';
 import { forbiddenSource } from '../../src/packs/policy.ts';
 import { readPack } from '../../src/packs/read/read-pack.ts';
 import { parseSource } from '../../src/packs/source.ts';

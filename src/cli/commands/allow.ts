@@ -11,7 +11,7 @@ export default tackCommand('allow', {
   .argument('[id]', 'the id in the refusal; leave it out to list the refusals that are waiting')
   .action(async (id, _, command) => {
     const terminal = terminalOf(command);
-    const { findRefusal, grant, idOf, listRefusals } = await import('../../guards/approvals.ts');
+    const { findRefusal, grant, idOf, listRefusals } = await import('../../hooks/approval/refusals.ts');
     if (id === undefined) {
       const refusals = listRefusals(terminal.host).map(({ hash, ...rest }) => ({ id: idOf(hash), ...rest }));
       const rows = refusals.map(({ id, call, cwd }) => [id, oneLine(call, 60), cwd]);

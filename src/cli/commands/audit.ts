@@ -10,7 +10,7 @@ export default tackCommand('audit', {
   .option('--min-score <score>', 'exit 1 below this score', whole(0, 100))
   .action(async ({ minScore = 0 }, command) => {
     const terminal = terminalOf(command);
-    const { audit } = await import('../../scan/audit/audit.ts');
+    const { audit } = await import('../../audit/audit.ts');
     const result = await audit(terminal.host, (text) => terminal.warn(text));
     const share = ({ points, most }: { points: number; most: number }) =>
       (points === most ? green : points > 0 ? yellow : red)(`${points}/${most}`.padStart(5));

@@ -4,6 +4,7 @@ import { displayPath } from '../../base/paths.ts';
 import { oneLine } from '../../base/words.ts';
 import type { HookRun, LoggedEvent } from '../../hooks/log/record.ts';
 import { tackCommand, terminalOf } from '../command.ts';
+import { writeJsonLine } from '../output.ts';
 import { dim, red, yellow } from '../style.ts';
 import { limit } from '../values.ts';
 
@@ -41,7 +42,7 @@ export default tackCommand('log', {
     if (events.length === 0) terminal.progress('Waiting for events. Ctrl-C stops.');
     for (let afterId = 0; ; events = read({ afterId })) {
       afterId = events.at(-1)?.id ?? afterId;
-      if (terminal.json) for (const event of events) process.stdout.write(`${JSON.stringify(event)}\n`);
+      if (terminal.json) for (const event of events) writeJsonLine(event);
       else terminal.print(show(events));
       await sleep(POLL_MS);
     }

@@ -29,7 +29,7 @@ export default tackCommand('uninstall', {
     }
     const { committedWarning, leftovers } = await import('../install/leftovers.ts');
     const { cleanUpAfter } = await import('../../packs/clean-up.ts');
-    const { readLockHead } = await import('../../install/lock-head.ts');
+    const { readLockHead } = await import('../../base/config/lock-head.ts');
     const packs = Object.keys(readLockHead(site.lockFile).packs);
     const heading = await committedWarning(site);
     const data = { scope, root: site.root };

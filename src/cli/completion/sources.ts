@@ -56,7 +56,7 @@ const instincts: Source = async (host) => {
 };
 
 const refusals: Source = async (host) => {
-  const { idOf, listRefusals } = await import('../../guards/approvals.ts');
+  const { idOf, listRefusals } = await import('../../hooks/approval/refusals.ts');
   return listRefusals(host).map(({ hash, call }) => [idOf(hash), call]);
 };
 

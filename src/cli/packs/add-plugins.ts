@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { errorMessage, TackError } from '../../base/errors.ts';
+import { slug } from '../../catalog/outside/names.ts';
 import type { Site } from '../../install/site.ts';
-import { slug } from '../../packs/names.ts';
 import { baseOf, type Pack } from '../../packs/open.ts';
 import type { Elsewhere } from '../../packs/read/elsewhere.ts';
 import { parseSource } from '../../packs/source.ts';

@@ -1,8 +1,8 @@
 import type { Scope } from '../../base/config/config.ts';
 import { UsageError } from '../../base/errors.ts';
 import { itemId } from '../../catalog/item.ts';
+import { isPicked } from '../../catalog/outside/join.ts';
 import { findSite, isInstalled } from '../../install/site.ts';
-import { isPicked } from '../../packs/join.ts';
 import { baseOf, type Pack } from '../../packs/open.ts';
 import { resolvePick, runs } from '../../packs/picks.ts';
 import { recordedSource } from '../../packs/source.ts';

@@ -1,8 +1,8 @@
 import { autocompleteMultiselect, isCancel } from '@clack/prompts';
 import { count } from '../../base/words.ts';
 import { itemId } from '../../catalog/item.ts';
+import { isPicked } from '../../catalog/outside/join.ts';
 import { HOOKS } from '../../catalog/selectors.ts';
-import { isPicked } from '../../packs/join.ts';
 import type { Pack } from '../../packs/open.ts';
 import { render } from '../style.ts';
 

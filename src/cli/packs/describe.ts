@@ -1,9 +1,9 @@
 import { count } from '../../base/words.ts';
 import { builtInCatalog } from '../../catalog/catalog.ts';
 import { type Item, itemId, KINDS, ofKind } from '../../catalog/item.ts';
+import { isPicked } from '../../catalog/outside/join.ts';
+import { nameKey } from '../../catalog/outside/names.ts';
 import type { Comparison } from '../../packs/compare.ts';
-import { isPicked } from '../../packs/join.ts';
-import { nameKey } from '../../packs/names.ts';
 import type { Pack } from '../../packs/open.ts';
 import type { Finding } from '../../scan/finding.ts';
 import { bold, dim, green, red, table, yellow } from '../style.ts';

@@ -1,10 +1,10 @@
 import type { Scope } from '../../base/config/config.ts';
 import { itemId } from '../../catalog/item.ts';
+import { isPicked } from '../../catalog/outside/join.ts';
 import { recordedChoice } from '../../install/setup.ts';
 import type { Site } from '../../install/site.ts';
 import { cleanUpAfter } from '../../packs/clean-up.ts';
 import { recordConsent } from '../../packs/consent.ts';
-import { isPicked } from '../../packs/join.ts';
 import type { Pack } from '../../packs/open.ts';
 import { nameOf, resolvePick, runs } from '../../packs/picks.ts';
 import { gatherSources, recordedPacks } from '../../packs/sources.ts';

@@ -48,7 +48,7 @@ export function userHooks({ rules = [], commands = [] }: HooksConfig, scope: Sco
 async function withApproval(name: string, verdict: Verdict | undefined, event: HookEvent, context: HookContext) {
   if (verdict?.decision !== 'ask' || event.kind !== 'before-tool') return verdict;
   const { decision, reason = '', ...messages } = verdict;
-  const { askOrRefuse } = await import('../../guards/refuse.ts');
+  const { askOrRefuse } = await import('../approval/ask.ts');
   const harms = [{ rule: `hooks.${name}`, harm: reason }];
   return { ...messages, ...askOrRefuse(reason, harms, event.call, context) };
 }

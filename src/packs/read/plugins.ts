@@ -2,9 +2,9 @@ import path from 'node:path';
 import { errorMessage } from '../../base/errors.ts';
 import { parseJson, valueAt } from '../../base/json.ts';
 import { isRecord } from '../../base/schema.ts';
+import { slug } from '../../catalog/outside/names.ts';
 import { textAt as stringAt } from '../../harness/dialect-tools.ts';
 import { MARKETPLACES, PLUGIN_MANIFEST } from '../../harness/native/places.ts';
-import { slug } from '../names.ts';
 import { type Tree, textAt } from '../tree.ts';
 import { type Elsewhere, sourceOf } from './elsewhere.ts';
 

@@ -1,6 +1,6 @@
-import { shortHash } from '../base/hash.ts';
-import { shorten } from '../base/words.ts';
-import type { Item } from '../catalog/item.ts';
+import { shortHash } from '../../base/hash.ts';
+import { shorten } from '../../base/words.ts';
+import type { Item } from '../item.ts';
 
 const MAX_LENGTH = 64;
 

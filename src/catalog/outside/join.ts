@@ -1,5 +1,5 @@
-import { type Item, itemId } from '../catalog/item.ts';
-import type { PackConfig } from './config.ts';
+import type { PackConfig } from '../../packs/config.ts';
+import { type Item, itemId } from '../item.ts';
 import { freeName, nameKey } from './names.ts';
 
 export interface Offer {

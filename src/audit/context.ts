@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { listFolder } from '../../base/files.ts';
-import { count } from '../../base/words.ts';
-import { type Standing, standingText } from '../../budget/standing-text.ts';
-import { estimateTokens } from '../../catalog/tokens.ts';
-import { neutralLayout } from '../../harness/targets.ts';
+import { listFolder } from '../base/files.ts';
+import { count } from '../base/words.ts';
+import { type Standing, standingText } from '../budget/standing-text.ts';
+import { estimateTokens } from '../catalog/tokens.ts';
+import { neutralLayout } from '../harness/targets.ts';
 import { type Check, check, type Subject } from './check.ts';
 
 const [LEAN_TOKENS, HEAVY_TOKENS] = [4000, 16_000];

@@ -1,5 +1,5 @@
-import { readText } from '../base/files.ts';
-import { parseToml } from '../base/toml.ts';
+import { readText } from '../files.ts';
+import { parseToml } from '../toml.ts';
 
 const CONFLICT = /^<{7} .*\r?\n([\s\S]*?)(?:^\|{7}[\s\S]*?)?^={7}\r?\n([\s\S]*?)^>{7} .*\r?\n?/gm;
 

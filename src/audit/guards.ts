@@ -1,13 +1,13 @@
 import path from 'node:path';
-import { readText } from '../../base/files.ts';
-import type { Host } from '../../base/host.ts';
-import type { Layout } from '../../harness/layout.ts';
-import { checkHooks } from '../../install/check-hooks.ts';
-import { guarded } from '../../install/doctor.ts';
-import { withDirtyRepository } from '../../install/probe.ts';
-import { hookCommandsOf, planSetup } from '../../install/setup.ts';
-import { installedSites } from '../../install/site.ts';
-import { CREDENTIAL_FILE } from '../places.ts';
+import { readText } from '../base/files.ts';
+import type { Host } from '../base/host.ts';
+import type { Layout } from '../harness/layout.ts';
+import { checkHooks } from '../install/check-hooks.ts';
+import { guarded } from '../install/doctor.ts';
+import { withDirtyRepository } from '../install/probe.ts';
+import { hookCommandsOf, planSetup } from '../install/setup.ts';
+import { installedSites } from '../install/site.ts';
+import { CREDENTIAL_FILE } from '../scan/places.ts';
 import { type Check, check, type Subject } from './check.ts';
 
 /** Our hooks as they really stand. */
@@ -35,7 +35,7 @@ export async function probeOwnHooks(host: Host): Promise<OwnHooks> {
       return [];
     });
   }
-  const { switches, config } = await (await import('../../hooks/settings.ts')).loadSettings(host);
+  const { switches, config } = await (await import('../hooks/settings.ts')).loadSettings(host);
   const on = new Set(proven.size > 0 ? switches.flatMap(({ hook, on }) => (on ? hook.id : [])) : []);
   return { proven, on, trusted: config.accepted !== undefined };
 }

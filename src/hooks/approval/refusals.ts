@@ -1,9 +1,9 @@
 import fs from 'node:fs';
-import { TackError } from '../base/errors.ts';
-import { ifPresent, listFolder } from '../base/files.ts';
-import type { Host } from '../base/host.ts';
-import { dataPath } from '../base/paths.ts';
-import { readStored, writeStored } from '../base/stored.ts';
+import { TackError } from '../../base/errors.ts';
+import { ifPresent, listFolder } from '../../base/files.ts';
+import type { Host } from '../../base/host.ts';
+import { dataPath } from '../../base/paths.ts';
+import { readStored, writeStored } from '../../base/stored.ts';
 
 const VERSION = 1;
 const HOUR_MS = 3600_000;

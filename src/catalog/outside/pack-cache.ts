@@ -1,15 +1,15 @@
 import path from 'node:path';
-import { configPath, type Scope } from '../base/config/config.ts';
-import { readText } from '../base/files.ts';
-import type { Host } from '../base/host.ts';
-import { dataPath } from '../base/paths.ts';
-import type { Project } from '../base/project.ts';
-import type { Digests, Item } from '../catalog/item.ts';
-import { readLockHead } from '../install/lock-head.ts';
-import type { Finding } from '../scan/finding.ts';
-import type { PackConfig } from './config.ts';
-import type { Elsewhere } from './read/elsewhere.ts';
-import type { PackHook, PackServer } from './read/runnables.ts';
+import { configPath, type Scope } from '../../base/config/config.ts';
+import { readLockHead } from '../../base/config/lock-head.ts';
+import { readText } from '../../base/files.ts';
+import type { Host } from '../../base/host.ts';
+import { dataPath } from '../../base/paths.ts';
+import type { Project } from '../../base/project.ts';
+import type { PackConfig } from '../../packs/config.ts';
+import type { Elsewhere } from '../../packs/read/elsewhere.ts';
+import type { PackHook, PackServer } from '../../packs/read/runnables.ts';
+import type { Finding } from '../../scan/finding.ts';
+import type { Digests, Item } from '../item.ts';
 
 // Read on every prompt, so nothing here loads a schema or YAML library.
 

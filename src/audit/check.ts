@@ -1,5 +1,5 @@
-import type { Layout, Place } from '../../harness/layout.ts';
-import type { Scan } from '../scan.ts';
+import type { Layout, Place } from '../harness/layout.ts';
+import type { Scan } from '../scan/scan.ts';
 
 export const CATEGORIES = ['context', 'guards', 'quality', 'memory', 'security'] as const;
 

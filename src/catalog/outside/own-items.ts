@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { thisBuild } from '../base/build.ts';
-import { configPath, type Scope } from '../base/config/config.ts';
-import { listFolder, writePrivate } from '../base/files.ts';
-import { shortHash } from '../base/hash.ts';
-import type { Host } from '../base/host.ts';
-import { dataPath } from '../base/paths.ts';
-import type { Project } from '../base/project.ts';
-import { FOLDERS, type Item, KINDS, TEAM, TEAM_FOLDER, USER } from '../catalog/item.ts';
-import { cachedText, readCached } from './cache.ts';
+import { thisBuild } from '../../base/build.ts';
+import { configPath, type Scope } from '../../base/config/config.ts';
+import { listFolder, writePrivate } from '../../base/files.ts';
+import { shortHash } from '../../base/hash.ts';
+import type { Host } from '../../base/host.ts';
+import { dataPath } from '../../base/paths.ts';
+import type { Project } from '../../base/project.ts';
+import { FOLDERS, type Item, KINDS, TEAM, TEAM_FOLDER, USER } from '../item.ts';
+import { cachedText, readCached } from './pack-cache.ts';
 
 export interface OwnItems {
   items: Item[];

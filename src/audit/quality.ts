@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { listFolder, readText } from '../../base/files.ts';
+import { listFolder, readText } from '../base/files.ts';
 import { type Check, check, type Subject } from './check.ts';
 import { type OwnHooks, otherHooks } from './guards.ts';
 
