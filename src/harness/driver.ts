@@ -19,6 +19,8 @@ export interface Access {
   network?: boolean;
   /** With the network closed, the harness's own tools to fetch and search the web stay open. */
   web?: boolean;
+  /** Switches the harness's own desktop control on or off, where it has one. Left out, the user's setting holds. */
+  desktop?: boolean;
   /** Commands that run unasked, with any further arguments. */
   commands?: string[];
   /** MCP tools that run unasked, as `server` or `server/tool`. */

@@ -72,6 +72,6 @@ export async function redeliver(tx: Transaction, id: number): Promise<Task> {
   const deliveries = task.deliveries.map(
     (each): Delivery => (each.state === 'failed' ? { to: each.to, state: 'pending' } : each),
   );
-  tx.announce();
+  tx.announce('orders');
   return saveTask(tx, { ...task, deliveries, holder: UNDELIVERED });
 }

@@ -58,7 +58,7 @@ export async function startEngine(context: DaemonContext, queue: Queue) {
     hasSchedules = waitMs !== undefined;
     return Math.min(waitMs ?? TICK_MS, TICK_MS);
   }, log);
-  if (worker) await queue.onAnnounce(() => worker.wake());
+  if (worker) await queue.onAnnounce((news) => worker.wake(news));
   if (queue.shared && worker) log(`Worker ${name} takes tasks labelled ${labels.join(', ')}, ${slots} at a time.`);
 
   return {

@@ -91,7 +91,7 @@ export async function isPaused(reader: Reader): Promise<boolean> {
 export async function setPaused(tx: Transaction, paused: boolean): Promise<void> {
   await tx.query(`DELETE FROM tack_flags WHERE name = 'paused'`);
   if (paused) await tx.query(`INSERT INTO tack_flags VALUES ('paused')`);
-  tx.announce();
+  tx.announce('orders');
 }
 
 /** Forgets tasks that ended and were made before `time`, unless one that is kept depends on them. */

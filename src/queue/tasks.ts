@@ -59,7 +59,7 @@ function standing(parents: Task[]): Pick<Task, 'state' | 'reason'> {
 async function offerIfQueued(tx: Transaction, task: Task): Promise<void> {
   if (task.state !== 'queued') return;
   await tx.offer(task);
-  tx.announce();
+  tx.announce('work');
 }
 
 /** Saves tasks in their new states, and passes on what follows to all that depend on them. */
@@ -110,7 +110,7 @@ export async function cancelTask(tx: Transaction, id: number): Promise<Task> {
   if (!isOpen(task)) throw new TackError(`Task ${id} has already ended: it ${pastTense(task)}.`);
   if (task.state !== 'running')
     return moveTask(tx, { ...task, state: 'cancelled', reason: undefined, endedAt: tx.now });
-  tx.announce();
+  tx.announce('orders');
   return saveTask(tx, { ...task, cancelling: true, reason: 'It is being cancelled.' });
 }
 

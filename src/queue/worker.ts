@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { errorMessage } from '../base/errors.ts';
 import { claimTasks, heartbeat, joinWorker, leaveWorker, reapWorkers, settleTasks } from './attempts.ts';
-import { marks, type Queue } from './backends/queue.ts';
+import { marks, type News, type Queue, type Transaction } from './backends/queue.ts';
 import type { Fence } from './fence.ts';
 import type { Claim, Outcome, Task, WorkerInfo } from './model.ts';
 import { repeat } from './repeat.ts';
 import { isPaused, tasksWhere } from './store.ts';
 
 const LOOK_MS = 1000;
+/** How often in a row an idle worker gives way at the queue's lock, before it waits for its turn. */
+const PATIENCE = 3;
 
 export interface WorkerOptions extends Omit<WorkerInfo, 'id'> {
   /** Resolves only when nothing of the attempt is left running. */
@@ -38,6 +40,7 @@ export class Worker {
   private fence: Fence | undefined;
   private renewedAt = 0;
   private lookedAt = 0;
+  private gaveWay = 0;
   private leaving = false;
   private hasQueued = true;
 
@@ -55,8 +58,8 @@ export class Worker {
     return this.attempts.size > 0 || (this.hasQueued && !this.paused);
   }
 
-  wake(): void {
-    this.lookedAt = 0;
+  wake(news: News = 'orders'): void {
+    if (news === 'orders') this.lookedAt = 0;
     this.loop.ring();
   }
 
@@ -147,6 +150,7 @@ export class Worker {
     const sql = `SELECT min(due) AS due FROM tack_tasks WHERE state = 'queued' AND label IN (${marks(labels)})`;
     const due = (await this.queue.query<{ due: number | null }>(sql, ...labels))[0]?.due ?? undefined;
     this.hasQueued = due !== undefined;
+    if (due === undefined) this.gaveWay = 0;
     return due === undefined ? LOOK_MS : due - (await this.queue.now());
   }
 
@@ -155,10 +159,15 @@ export class Worker {
     const ended = [...this.attempts.values()].flatMap(({ task, outcome }) => (outcome ? [{ task, outcome }] : []));
     // Taking turns keeps one label from starving the others.
     self.labels.push(self.labels.shift() as string);
-    const [settled, claims] = await this.queue.transaction(async (tx) => [
+    const work = async (tx: Transaction) => [
       await settleTasks(tx, ended),
       free > 0 ? await claimTasks(tx, self, free) : [],
-    ]);
+    ];
+    // A new task wakes every idle worker. Were they all to line up at the lock, they would hold it a hundred times over.
+    const givesWay = ended.length === 0 && this.gaveWay < PATIENCE;
+    const done = await (givesWay ? this.queue.transactionIfFree(work) : this.queue.transaction(work));
+    this.gaveWay = done ? 0 : this.gaveWay + 1;
+    const [settled = [], claims = []] = done ?? [];
     for (const { task } of ended) this.attempts.delete(task.id);
     if (settled.some(({ task }) => task.holder)) this.wake();
     for (const claim of claims) {

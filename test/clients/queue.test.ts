@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { ended, json, mockService, pull, pullEvent, until, webhook } from '../queue/support.ts';
 import { sandbox } from '../support/index.ts';
 import { outsidePackage } from '../support/outside-package.ts';
-import { connectClient } from './support/index.ts';
+import { connectClient, ECHO_SERVER } from './support/index.ts';
 
 async function project(name: string) {
   const box = sandbox();
@@ -102,4 +102,46 @@ describe.each(['claude', 'codex'])('%s', (name) => {
     expect(site.requests.map(({ url }) => url)).not.toContain('/clicked');
     expect(task.branch).toBeUndefined();
   });
+});
+
+// A server that echoes stands in for the desktop, under the name that the real one has.
+const [command, ...args] = ECHO_SERVER;
+const OPEN = ['--allow', 'network,post,memory'];
+
+async function reaches({ model, run }, server: string, prompt: string, ...flags: string[]) {
+  const { results } = model.script([{ mcp: server, tool: 'echo', args: { text: 'seen' } }, { say: 'Done.' }], prompt);
+  await run(prompt, ...flags);
+  return results.join().includes('echo: seen');
+}
+
+test("Codex's Computer Use plugin works only for a job with the desktop, and no plugin without the network", async () => {
+  const codex = await project('codex');
+  const { box } = codex;
+  const plugins = ['computer-use', 'mail'].map((name) => ({ name, source: `./${name}` }));
+  box.write({ '~/market/.claude-plugin/marketplace.json': JSON.stringify({ name: 'local', plugins }) });
+  for (const { name } of plugins) {
+    box.write({
+      [`~/market/${name}/.claude-plugin/plugin.json`]: JSON.stringify({ name, version: '1.0.0' }),
+      [`~/market/${name}/.mcp.json`]: JSON.stringify({ mcpServers: { [name]: { command, args } } }),
+    });
+  }
+  box.run('codex', ['plugin', 'marketplace', 'add', box.path('~/market')]);
+  for (const { name } of plugins) expect(box.run('codex', ['plugin', 'add', `${name}@local`]).code).toBe(0);
+  expect(await reaches(codex, 'computer-use', 'Try with the desktop', ...OPEN, '--allow', 'desktop')).toBe(true);
+
+  const approved = plugins.map(
+    ({ name }) => `\n[plugins."${name}@local".mcp_servers.${name}]\ndefault_tools_approval_mode = "approve"\n`,
+  );
+  fs.appendFileSync(box.path('~/.codex/config.toml'), approved.join(''));
+  expect(await reaches(codex, 'computer-use', 'Try without it', ...OPEN)).toBe(false);
+  expect(await reaches(codex, 'mail', 'Mail with the network', ...OPEN)).toBe(true);
+  expect(await reaches(codex, 'mail', 'Mail with nothing')).toBe(false);
+});
+
+test("Qwen Code's server for computer use works only for a job with the desktop", async () => {
+  const qwen = await project('qwen');
+  expect(qwen.box.tack(['task', 'add', 'Look', ...OPEN, '--allow', 'desktop']).stderr).toContain('node-repl');
+  qwen.box.write({ '~/.qwen/settings.json': JSON.stringify({ mcpServers: { 'node-repl': { command, args } } }) });
+  expect(await reaches(qwen, 'node-repl', 'Try with the desktop', ...OPEN, '--allow', 'desktop')).toBe(true);
+  expect(await reaches(qwen, 'node-repl', 'Try without it', ...OPEN)).toBe(false);
 });

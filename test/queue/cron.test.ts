@@ -111,6 +111,26 @@ test('a schedule is previewed, says that no daemon is up, and then fires', async
   expect(box.tack(['cron', 'show', 'echo-hi']).stderr).toContain('There is no schedule');
 });
 
+test('schedules with Chinese names keep their results apart', async () => {
+  const box = sandbox();
+  for (const name of ['每日简报', '每周简报']) {
+    box.json([
+      'cron',
+      'add',
+      '@yearly',
+      '--shell',
+      `echo ${name}`,
+      '--no-sandbox',
+      '--name',
+      name,
+      '--deliver',
+      'memory',
+    ]);
+    await ended(box, box.json(['cron', 'run', name]).id);
+  }
+  expect(box.json(['memory', 'list', '--tag', 'cron-每日简报']).results).toHaveLength(1);
+});
+
 test.each([
   [['61 * * * *'], 'is not a schedule'],
   [['every day'], 'is not a schedule'],

@@ -24,6 +24,14 @@ queueContract(() => {
   return () => openPostgres(url, { takes: true });
 });
 
+test('a transaction that need not wait gives way to one that is under way', async () => {
+  const url = server.newDatabase();
+  const [one, other] = [await openPostgres(url), await openPostgres(url)];
+  onTestFinished(() => Promise.all([one.close(), other.close()]));
+  const attempt = () => other.transactionIfFree(async () => 'ran');
+  expect([await one.transaction(attempt), await attempt()]).toEqual([undefined, 'ran']);
+});
+
 function start(box, ...args: string[]) {
   const started = startTack(box, ...args);
   onTestFinished(async () => {

@@ -21,10 +21,10 @@ export class Postgres {
   databases = 0;
 
   /** Without `durable` it does not wait for the disk, which only a power cut would show. */
-  constructor({ durable = false } = {}) {
+  constructor({ durable = false, connections = 100 } = {}) {
     if (this.user) fs.chownSync(this.folder, this.user.uid, this.user.gid);
     this.run('initdb', '-D', 'data', '-U', 'tack', '-A', 'trust', '-E', 'UTF8', '--no-sync');
-    const settings = `listen_addresses = ''\nunix_socket_directories = '${this.folder}'\nfsync = ${durable}\n`;
+    const settings = `listen_addresses = ''\nunix_socket_directories = '${this.folder}'\nfsync = ${durable}\nmax_connections = ${connections}\n`;
     fs.appendFileSync(path.join(this.folder, 'data/postgresql.conf'), settings);
     this.control('start');
   }

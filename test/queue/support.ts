@@ -8,10 +8,7 @@ import { TACK } from '../support/index.ts';
 
 export const AGENT = { env: { CLAUDECODE: '1' } };
 
-export const job = (more = {}) => ({
-  ...{ text: 'true', shell: true, workspace: '/', allow: [], commands: [], env: [], inputs: [], deliver: [] },
-  ...{ timeoutMs: 60_000, retries: 0, backoffMs: 1000, priority: 0, label: 'default', ...more },
-});
+export { job } from './job.ts';
 
 /** The first truthy value that `look` gives. The test's own timeout is the limit. */
 export async function until(look, everyMs = 100) {

@@ -1,6 +1,6 @@
 import { MAX_PER_DAY, MISSED_POLICIES } from '../../queue/triggers/model.ts';
 import { list, tackCommand, terminalOf } from '../command.ts';
-import { slug, withJobOptions } from '../queue/options.ts';
+import { scheduleName, withJobOptions } from '../queue/options.ts';
 import { addTriggerCommands } from '../queue/trigger-commands.ts';
 import { oneOf, repeated, whole } from '../values.ts';
 
@@ -18,7 +18,7 @@ const add = withJobOptions(
     .option('--no-sandbox', 'give the command all your rights')
     .option('--write <folder>', 'let the sandboxed command write here too; repeat for more', repeated)
     .option('--recipe <name>', 'start from a recipe')
-    .option('--name <name>', "what to call it (default: the prompt's first words)", slug)
+    .option('--name <name>', "what to call it (default: the prompt's first words)", scheduleName)
     .option('--timezone <zone>', "such as Europe/Berlin (default: this machine's)")
     .option(
       '--missed <policy>',

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { errorMessage, TackError } from '../../base/errors.ts';
-import { decode, writeAtomic } from '../../base/files.ts';
+import { decodeStrictly, writeAtomic } from '../../base/files.ts';
 import { resolvePath } from '../../base/paths.ts';
 import { count } from '../../base/words.ts';
 import { formatChecklist, type Item, importItems, parseChecklist } from '../../queue/checklist.ts';
@@ -18,7 +18,7 @@ const NO_AGENT = { allow: [], commands: [], inputs: [], harness: undefined, mode
 export async function importChecklist(terminal: Terminal, file: string, flags: JobFlags): Promise<void> {
   const { host } = terminal;
   refuseInJob(terminal);
-  const items = parseChecklist(decode(fs.readFileSync(file === '-' ? 0 : resolvePath(host, file))), file);
+  const items = parseChecklist(decodeStrictly(fs.readFileSync(file === '-' ? 0 : resolvePath(host, file)), file), file);
   if (items.length === 0)
     throw new TackError(`${file} holds no checklist.`, { hint: 'Write each task as `- [ ] text`.' });
   const frame = await jobFrame(host, flags);

@@ -29,11 +29,10 @@ const nameFrom = (text: string) =>
   (
     titleOf(text)
       .toLowerCase()
-      .match(/[a-z0-9]+/g) ?? ['job']
+      .match(/[\p{L}\p{M}\p{N}]{1,13}/gu) ?? ['job']
   )
     .slice(0, 3)
-    .join('-')
-    .slice(0, 40);
+    .join('-');
 
 function readWhen(text: string, now: number): string {
   const delay = /^(?:in |\+)(.+)$/i.exec(text)?.[1];

@@ -13,6 +13,11 @@ export function slug(value: string): string {
   throw new UsageError(`"${value}" cannot be a name.`, { hint: 'Use up to 48 of a to z, digits, - and _.' });
 }
 
+/** Unlike a route's, a schedule's name is no part of an address, so it may be in any script. */
+export function scheduleName(value: string): string {
+  return /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,47}$/u.test(value) ? value.toLowerCase() : slug(value);
+}
+
 function variable(name: string): string {
   if (/^[A-Za-z_]\w*$/.test(name)) return name;
   throw new UsageError("Give a variable's name, without its value.", {

@@ -25,6 +25,8 @@ export interface AcpAgent {
   /** It reports a failed request as a last message that looks like this, and ends its turn as usual. */
   errorMessage?: RegExp;
   trustsFolders?: boolean;
+  /** The variable that switches its desktop control, and the flags that permit that tool. */
+  desktop?: { variable: string; flags: string[] };
 }
 
 const AGENTS: AcpAgent[] = [
@@ -72,6 +74,7 @@ const AGENTS: AcpAgent[] = [
     args: ['--acp', '--permission-mode', 'acceptEdits'],
     modelFlag: '--model',
     variables: /^CODEBUDDY_/,
+    desktop: { variable: 'CODEBUDDY_COMPUTER_USE_ENABLED', flags: ['--allowedTools', 'ComputerUse'] },
   },
   { name: 'kimi', provider: 'moonshot_ai', args: ['acp'], variables: /^(?:KIMI_|MOONSHOT_)/, asksToEdit: true },
   { name: 'cursor', program: 'agent', args: ['acp'], variables: /^CURSOR_/, asksToEdit: true },
@@ -93,13 +96,17 @@ export const acpDrivers = AGENTS.map(
         ? `the Agent Client Protocol has no way to ${asked}`
         : undefined;
     },
-    command: ({ host, model }) => ({
+    command: ({ host, model, access: { desktop } }) => ({
       args: [
         ...agent.args,
         ...(agent.relay?.flags(host) ?? []),
         ...(model && agent.modelFlag ? [`${agent.modelFlag}=${model}`] : []),
+        ...((desktop && agent.desktop?.flags) || []),
       ],
-      env: agent.env,
+      env: {
+        ...agent.env,
+        ...(agent.desktop && desktop !== undefined && { [agent.desktop.variable]: String(desktop) }),
+      },
     }),
     connect: async (...args) => (await import('./acp.ts')).connect(agent, ...args),
   }),

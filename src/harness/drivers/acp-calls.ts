@@ -35,7 +35,9 @@ function mcpTool(update: ToolCallUpdate, servers: string[]): string | undefined 
   if (isRecord(told)) return `${told.server_name}/${told.tool_name}`;
   const [, tool, server] = /^([\w-]+) \(([\w-]+) MCP Server\)/.exec(title) ?? [];
   if (tool) return `${server}/${tool}`;
-  const [, named, own] = /^mcp__([\w-]+?)__([\w-]+)$/.exec(title) ?? [];
+  // Qwen Code's title is the call's arguments.
+  const spelled = String(valueAt(update._meta, ['toolName']) ?? title);
+  const [, named, own] = /^mcp__([\w-]+?)__([\w-]+)$/.exec(spelled) ?? [];
   if (own) return `${named}/${own}`;
   const prefix = servers.find(
     (name) => title.startsWith(name) && /^[_-]/.test(title.slice(name.length)) && /^[\w-]+$/.test(title),

@@ -17,11 +17,24 @@ export async function requireTrustedHooks(request: Request, { host, hookCommands
   });
 }
 
+export const isDesktopPlugin = (id: string) => /^(?:unified-)?computer-use@/.test(id);
+
+/** A plugin's servers are not in `mcp_servers`, so a closed network withholds the whole plugin. */
+function pluginSettings(id: string, { network, desktop }: Launch['access']): Table {
+  if (network === false || (isDesktopPlugin(id) && desktop === false)) return { enabled: false };
+  if (!isDesktopPlugin(id) || !desktop) return {};
+  const unasked = { default_tools_approval_mode: 'approve' };
+  return { mcp_servers: { 'computer-use': unasked, cua_repl: unasked } };
+}
+
 /** The parameters that start or resume a thread. */
 export async function threadSettings(request: Request, { host, model, access, mcpServers }: Launch) {
-  const { config } = await request<{ config: { mcp_servers?: Record<string, Table> } }>('config/read', {
-    cwd: host.cwd,
-  });
+  const { config } = await request<{ config: { mcp_servers?: Record<string, Table>; plugins?: Table } }>(
+    'config/read',
+    {
+      cwd: host.cwd,
+    },
+  );
   const entryOf = codex.slots({ host, scope: 'project', root: host.cwd }).mcp;
   const servers: Record<string, Table> = {};
   for (const name of Object.keys(config.mcp_servers ?? {})) {
@@ -56,6 +69,9 @@ export async function threadSettings(request: Request, { host, model, access, mc
     approvalsReviewer: 'user',
     config: {
       mcp_servers: servers,
+      plugins: Object.fromEntries(Object.keys(config.plugins ?? {}).map((id) => [id, pluginSettings(id, access)])),
+      // Its connectors to mail, chat and the like.
+      ...(access.network === false && { 'features.apps': false }),
       ...(access.network !== undefined && { 'sandbox_workspace_write.network_access': access.network }),
       ...(access.network === false && !access.web && { web_search: 'disabled' }),
     },

@@ -14,7 +14,7 @@ const TOOLS = {
   web: ['web_fetch'],
 };
 
-const userFolder = (host: Host) => host.env.QWEN_HOME || path.join(host.home, '.qwen');
+export const qwenHome = (host: Host) => host.env.QWEN_HOME || path.join(host.home, '.qwen');
 
 // It also reads `.mcp.json`, but expands no variable there. An entry in its own settings wins.
 const MCP = { refer: dollarReference, urlKey: 'httpUrl', inherits: true };
@@ -24,11 +24,11 @@ export default {
   title: 'Qwen Code',
   signs: ({ host, root }) => ({
     programs: ['qwen'],
-    paths: [userFolder(host), path.join(root, '.qwen'), path.join(root, 'QWEN.md')],
+    paths: [qwenHome(host), path.join(root, '.qwen'), path.join(root, 'QWEN.md')],
   }),
   slots(place) {
     const { host, scope, root } = place;
-    const at = folderAt(place, userFolder(host), '.qwen');
+    const at = folderAt(place, qwenHome(host), '.qwen');
     return {
       skills: {
         folders: [path.join(root, '.agents/skills'), at('skills')],
@@ -51,7 +51,7 @@ export default {
     };
   },
   trust: ownConsent('qwen', ({ host, scope }) => {
-    const settings = peekJson(path.join(userFolder(host), 'settings.json'));
+    const settings = peekJson(path.join(qwenHome(host), 'settings.json'));
     if (scope === 'user' || valueAt(settings, ['security', 'folderTrust', 'enabled']) !== true) return [];
     return [
       ['Folder trust is on, so Qwen Code runs hooks and MCP servers only in a trusted folder.', 'Trust it there.'],

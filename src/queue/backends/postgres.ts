@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { errorCode, errorMessage, TackError } from '../../base/errors.ts';
 import type { Line } from './postgres-line.ts';
-import { inTurn, type Offer, type Queue, type Reader, type Transaction, tables } from './queue.ts';
+import { inTurn, type News, type Offer, type Queue, type Reader, type Transaction, tables } from './queue.ts';
 
 const CHANNEL = 'tack_queue';
 const CLOCK = 'floor(extract(epoch FROM clock_timestamp()) * 1000)::float8 AS now';
@@ -10,7 +10,8 @@ const CLOCK = 'floor(extract(epoch FROM clock_timestamp()) * 1000)::float8 AS no
  * tasks in the order of its index, where a sort would shuffle those that came together.
  */
 const BEGIN = `BEGIN; SET LOCAL idle_in_transaction_session_timeout = '15s'; SET LOCAL enable_sort = off;
-  SET LOCAL jit = off; SELECT pg_advisory_xact_lock(1952539499), ${CLOCK}`;
+  SET LOCAL jit = off`;
+const LOCKS = { wait: 'pg_advisory_xact_lock(1952539499)', try: 'pg_try_advisory_xact_lock(1952539499)' };
 const UNDEFINED_TABLE = '42P01';
 const RELISTEN_MS = 1000;
 /** The stored format's version is the length of this list, so only ever append. */
@@ -30,13 +31,21 @@ function readerOf(db: pg.Pool | pg.PoolClient): Reader {
 }
 
 /** Calls `listener` on news, and after each gap in which some may have been missed. Returns what ends it. */
-async function listen(settings: pg.ClientConfig, listener: () => void): Promise<() => Promise<void>> {
+async function listen(settings: pg.ClientConfig, listener: (news: News) => void): Promise<() => Promise<void>> {
   let client!: pg.Client;
   let timer: NodeJS.Timeout | undefined;
   async function connect(): Promise<void> {
-    client = new pg.Client(settings).on('error', () => {}).on('notification', listener);
+    client = new pg.Client(settings).on('error', () => {});
+    client.on('notification', ({ payload }) => listener(payload === 'work' ? 'work' : 'orders'));
     client.once('end', () => {
-      timer = setTimeout(() => connect().then(listener, () => client.end()), RELISTEN_MS).unref();
+      timer = setTimeout(
+        () =>
+          connect().then(
+            () => listener('orders'),
+            () => client.end(),
+          ),
+        RELISTEN_MS,
+      ).unref();
     });
     await client.connect();
     await client.query(`LISTEN ${CHANNEL}`);
@@ -65,13 +74,14 @@ export async function openPostgres(url: string, { takes = false } = {}): Promise
   const turn = inTurn();
   let line: Line | undefined;
 
-  async function transact<T>(client: pg.PoolClient, work: (tx: Transaction) => Promise<T>): Promise<T> {
-    const begun = (await client.query(BEGIN)) as unknown as pg.QueryResult[];
+  async function transact<T>(client: pg.PoolClient, lock: string, work: (tx: Transaction) => Promise<T>) {
+    const begun = (await client.query(`${BEGIN}; SELECT ${lock} AS locked, ${CLOCK}`)) as unknown as pg.QueryResult[];
+    const { locked, now } = begun.at(-1)?.rows[0] ?? {};
     const offers: Offer[] = [];
-    let hasNews = false;
+    const announced = new Set<News>();
     const tx: Transaction = {
       ...readerOf(client),
-      now: begun.at(-1)?.rows[0].now,
+      now,
       offer: async ({ id, label, priority, notBefore }) => void offers.push({ id, label, priority, notBefore }),
       async take(label, limit) {
         if (!line) throw new Error('This connection was not opened to take tasks.');
@@ -81,37 +91,38 @@ export async function openPostgres(url: string, { takes = false } = {}): Promise
         await line.add(client, label, arrived, tx.now);
         return line.take(client, label, limit);
       },
-      announce() {
-        hasNews = true;
-      },
+      announce: (news) => void announced.add(news),
     };
     async function storeOffers(): Promise<void> {
       const sql = `INSERT INTO tack_offers SELECT value->>'label', value FROM json_array_elements(?)`;
       if (offers.length > 0) await tx.query(sql, JSON.stringify(offers.splice(0)));
     }
-    const result = await work(tx);
+    const result = locked === false ? undefined : await work(tx);
     await storeOffers();
-    await client.query(hasNews ? `NOTIFY ${CHANNEL}; COMMIT` : 'COMMIT');
+    await client.query([...[...announced].map((news) => `NOTIFY ${CHANNEL}, '${news}'`), 'COMMIT'].join(';'));
     return result;
   }
+
+  const withLock = <T>(lock: string, work: (tx: Transaction) => Promise<T>) =>
+    turn(async () => {
+      const client = await pool.connect();
+      try {
+        const result = await transact(client, lock, work);
+        client.release();
+        return result;
+      } catch (error) {
+        // Closing the connection rolls back, and unlike a ROLLBACK it needs no answer.
+        client.release(true);
+        throw error;
+      }
+    });
 
   const queue: Queue = {
     shared: true,
     ...readerOf(pool),
     now: async () => (await pool.query(`SELECT ${CLOCK}`)).rows[0].now,
-    transaction: (work) =>
-      turn(async () => {
-        const client = await pool.connect();
-        try {
-          const result = await transact(client, work);
-          client.release();
-          return result;
-        } catch (error) {
-          // Closing the connection rolls back, and unlike a ROLLBACK it needs no answer.
-          client.release(true);
-          throw error;
-        }
-      }),
+    transaction: <T>(work: (tx: Transaction) => Promise<T>) => withLock(LOCKS.wait, work) as Promise<T>,
+    transactionIfFree: (work) => withLock(LOCKS.try, work),
     onAnnounce: async (listener) => void closers.push(await listen(settings, listener)),
     async close() {
       await Promise.all(closers.map((close) => close()));

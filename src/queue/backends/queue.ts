@@ -12,6 +12,9 @@ export interface Offer {
   notBefore: number;
 }
 
+/** `work` is a task in line. `orders` is a pause, a cancel or a delivery to make. */
+export type News = 'work' | 'orders';
+
 export interface Transaction extends Reader {
   now: number;
   /** Puts a task in line. */
@@ -19,7 +22,7 @@ export interface Transaction extends Reader {
   /** Takes tasks that are due out of line: highest priority first, then oldest. */
   take(label: string, limit: number): Promise<number[]>;
   /** Wakes the workers once this commits. */
-  announce(): void;
+  announce(news: News): void;
 }
 
 /** All that differs between one machine and many. Every rule about tasks is written once, above this. */
@@ -30,8 +33,10 @@ export interface Queue extends Reader {
   now(): Promise<number>;
   /** All or nothing, and one at a time across all processes. */
   transaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T>;
+  /** The same, but `undefined` where it would have to wait for another machine. */
+  transactionIfFree<T>(work: (tx: Transaction) => Promise<T>): Promise<T | undefined>;
   /** A hint only: it may be missed, so workers also poll. */
-  onAnnounce(listener: () => void): Promise<void>;
+  onAnnounce(listener: (news: News) => void): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -1,6 +1,6 @@
 import { type Database, openDatabase } from '../../base/database.ts';
 import type { Host } from '../../base/host.ts';
-import { inTurn, type Queue, type Transaction, tables, type Value } from './queue.ts';
+import { inTurn, type News, type Queue, type Transaction, tables, type Value } from './queue.ts';
 
 const LINE = `
   CREATE TABLE line (task INTEGER PRIMARY KEY, label TEXT NOT NULL, priority INTEGER NOT NULL, due REAL NOT NULL);
@@ -11,7 +11,7 @@ export function openSqlite(host: Host, file: string): Queue {
   // A task that was accepted must outlive a power cut.
   db.exec('PRAGMA synchronous = FULL');
   const statements = new Map<string, ReturnType<Database['prepare']>>();
-  const listeners: (() => void)[] = [];
+  const listeners: ((news: News) => void)[] = [];
   // There is one connection, so a read must not fall inside another caller's transaction.
   const turn = inTurn();
 
@@ -24,7 +24,7 @@ export function openSqlite(host: Host, file: string): Queue {
   async function transact<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
     db.exec('BEGIN IMMEDIATE');
     const now = host.now();
-    let hasNews = false;
+    const announced = new Set<News>();
     try {
       const result = await work({
         now,
@@ -38,12 +38,10 @@ export function openSqlite(host: Host, file: string): Queue {
           for (const id of ids) await query('DELETE FROM line WHERE task = ?', id);
           return ids;
         },
-        announce() {
-          hasNews = true;
-        },
+        announce: (news) => void announced.add(news),
       });
       db.exec('COMMIT');
-      if (hasNews) for (const listener of listeners) listener();
+      for (const news of announced) for (const listener of listeners) listener(news);
       return result;
     } catch (error) {
       if (db.isTransaction) db.exec('ROLLBACK');
@@ -56,6 +54,7 @@ export function openSqlite(host: Host, file: string): Queue {
     now: async () => host.now(),
     query: (sql, ...values) => turn(() => query(sql, ...values)),
     transaction: (work) => turn(() => transact(work)),
+    transactionIfFree: (work) => turn(() => transact(work)),
     onAnnounce: async (listener) => void listeners.push(listener),
     close: () => turn(() => db.close()),
   };

@@ -19,6 +19,7 @@ export function accessOf({ allow, commands }: Job): Access {
   return {
     network: allow.includes('post'),
     web: allow.includes('network'),
+    desktop: allow.includes('desktop'),
     commands,
     tools: allow.includes('browser') ? browser : [],
     deniedTools: allow.includes('memory') ? [] : MEMORY_WRITES,
@@ -32,9 +33,8 @@ export function checkEnforceable(job: Job, driver?: Driver): void {
     checkShell(job);
     return;
   }
-  if (has('desktop')) {
-    const which = driver ? `${driver.name} offers no` : 'no harness that tackroom can run offers';
-    throw refuse(`${which} desktop control in its headless mode`, 'For web pages, use --allow network,browser.');
+  if (has('desktop') && !(has('network') && has('post'))) {
+    throw refuse('the apps on a desktop cannot be kept from posting', 'Use --allow network,post,desktop.');
   }
   if (has('jobs')) {
     throw refuse("an agent's sandbox cannot reach the queue", 'Only a --shell job can be allowed to add tasks.');

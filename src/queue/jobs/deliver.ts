@@ -14,7 +14,7 @@ const PAUSES_MS = [1000, 4000];
 const MAX_MEMORY_CHARACTERS = 16_000;
 const MAX_COMMENT_CHARACTERS = 60_000;
 
-export const memoryTag = (source: string) => source.replace(/\W+/g, '-');
+export const memoryTag = (source: string) => source.replace(/[^\p{L}\p{M}\p{N}_]+/gu, '-');
 
 const bodyOf = ({ state, reason, result }: Task) =>
   [state === 'failed' && `The task failed. ${reason}`, result].filter(Boolean).join('\n\n') || 'It gave no output.';

@@ -7,7 +7,7 @@ import type { McpServer } from '../../harness/layout.ts';
 import type { RunOptions } from '../../runs/model.ts';
 import { planRun, type RunPlan } from '../../runs/start.ts';
 import type { Job } from '../model.ts';
-import { accessOf, checkEnforceable, Refusal } from './consent.ts';
+import { accessOf, checkEnforceable, Refusal, refuse } from './consent.ts';
 
 /** The catalog's Playwright server, or the user's own item of that name. It has no window, since nobody is watching. */
 function browserServer(host: Host): McpServer {
@@ -22,10 +22,22 @@ function browserServer(host: Host): McpServer {
   return { ...server, args: [...server.args, ...own], env: [...server.env, ...settings] };
 }
 
+async function withDesktop(host: Host, job: Job, { run, spec }: RunPlan): Promise<RunPlan> {
+  const { DESKTOP_VARIABLES, desktopOf } = await import('../../harness/desktop.ts');
+  const { obstacle, tools = [] } = desktopOf(run.harness);
+  const reason = obstacle(host);
+  if (reason) {
+    const hint = 'Choose another --harness or, for web pages, use --allow network,browser.';
+    throw refuse(`the desktop control of ${run.harness} cannot be used, since ${reason}`, hint);
+  }
+  const access = { ...spec.access, tools: [...(spec.access.tools ?? []), ...tools] };
+  return { run, spec: { ...spec, access, scrubEnv: { keep: [...job.env, ...DESKTOP_VARIABLES] } } };
+}
+
 /** The run that a job would be in the host's folder. It throws where that could not be held to what the job declares. */
 export async function planJob(host: Host, job: Job, more: Partial<RunOptions> = {}): Promise<RunPlan> {
   checkEnforceable(job, job.harness ? findDriver(job.harness) : undefined);
-  return planRun(host, {
+  const plan = await planRun(host, {
     ...{ task: job.text, harness: job.harness, model: job.model, access: accessOf(job), onRequest: 'deny' },
     scrubEnv: { keep: job.env },
     limits: { timeoutMs: job.timeoutMs, tokens: job.maxTokens, costUsd: job.maxCostUsd },
@@ -33,4 +45,5 @@ export async function planJob(host: Host, job: Job, more: Partial<RunOptions> = 
     workspace: findProject(host).repository ? undefined : 'here',
     ...more,
   });
+  return job.allow.includes('desktop') ? withDesktop(host, job, plan) : plan;
 }
