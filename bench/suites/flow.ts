@@ -1,28 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Sandbox } from '../../test/support/sandbox.ts';
 import { interleave, report, succeeded } from '../measure.ts';
+import { setUpProject } from '../project.ts';
 
 const GATES = 'flow-gates,delivery-gate';
 
 /** The gates' cost with and without a flow, and the commands' own cost around checks that do nothing. */
 export default async function flow() {
   for (const size of [100, 10_000]) {
-    const files = Object.fromEntries(
-      Array.from({ length: size }, (_, i) => [`src/part${i % 100}/file${i}.ts`, `// ${i}\n`]),
-    );
-    const box = new Sandbox({
-      git: false,
-      files: { ...files, '~/.config/tack/tack.toml': '[checks]\ntest = "true"\n' },
-    });
+    const { box, hook } = await setUpProject(size, { '~/.config/tack/tack.toml': '[checks]\ntest = "true"\n' });
     try {
-      box.git('init', '-q');
-      box.git('config', 'gc.auto', '0');
-      succeeded(box.tack(['setup', '--yes', '--target', 'claude']));
-      const hook = JSON.parse(box.read('.claude/settings.json')).hooks.PreToolUse[0].hooks[0].command;
-      // Git rereads files that were written in the same second as its index.
-      await sleep(1100);
-      box.commit();
       const call =
         (tool_name: string, tool_input: object, off = '') =>
         () => {

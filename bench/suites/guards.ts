@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Sandbox } from '../../test/support/sandbox.ts';
+import type { Sandbox } from '../../test/support/sandbox.ts';
 import { interleave, report, succeeded } from '../measure.ts';
+import { setUpProject } from '../project.ts';
 
 /** Each is only judged, never run. True for those that are stopped. */
 const LINES = {
@@ -21,16 +22,8 @@ function judge(box: Sandbox, hook: string, command: string): boolean {
 
 export default async function guards() {
   for (const size of [100, 10_000]) {
-    const files = Array.from({ length: size }, (_, i) => [`src/part${i % 100}/file${i}.ts`, `// ${i}\n`]);
-    const box = new Sandbox({ git: false, files: Object.fromEntries(files) });
+    const { box, hook } = await setUpProject(size);
     try {
-      box.git('init', '-q');
-      box.git('config', 'gc.auto', '0');
-      succeeded(box.tack(['setup', '--yes', '--target', 'claude']));
-      const hook = JSON.parse(box.read('.claude/settings.json')).hooks.PreToolUse[0].hooks[0].command;
-      // Git rereads files that were written in the same second as its index.
-      await sleep(1100);
-      box.commit();
       box.write({ 'src/part0/file0.ts': 'edited\n' });
       judge(box, hook, 'true');
       while (!box.json(['engine', 'status']).running) await sleep(100);

@@ -42,6 +42,9 @@ export function displayPath(host: Host, file: string): string {
   return isInside(host.home, file) ? toPosix(path.join('~', path.relative(host.home, file))) : file;
 }
 
+/** For a list that spans projects, where a path relative to the working folder would mislead. */
+export const displayFromHome = (host: Host, file: string) => displayPath({ ...host, cwd: host.home }, file);
+
 /** The folder and each of its parents, nearest first. */
 export function* upFrom(folder: string): Generator<string> {
   for (let current = folder; ; current = path.dirname(current)) {

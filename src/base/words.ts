@@ -24,6 +24,10 @@ export function shellWord(text: string): string {
   return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
+/** Text for XML, or for a chat service that reads `<...>` as a mention or a link. */
+export const escapeMarkup = (text: string) =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
 /** "a, b ,c" as a list. Chinese commas count too. */
 export function splitList(text: string): string[] {
   return text

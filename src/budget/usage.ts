@@ -1,5 +1,6 @@
 import type { Host } from '../base/host.ts';
 import type { Project } from '../base/project.ts';
+import { DAY_MS } from '../base/time.ts';
 import { queryLog } from '../hooks/log/log.ts';
 
 export const USAGE_DAYS = 30;
@@ -16,7 +17,7 @@ const INVOKED = /(?:^\/|\$)([a-z][\w-]*)/g;
 /** What one harness's agents used in this project lately, by the event log. */
 export function readUsage(host: Host, project: Project, harness: string): Usage {
   const recent = 'FROM events WHERE project = ? AND harness = ? AND at >= ?';
-  const values = [project.mainRoot, harness, host.now() - USAGE_DAYS * 24 * 3600_000];
+  const values = [project.mainRoot, harness, host.now() - USAGE_DAYS * DAY_MS];
   const logged = queryLog(host, ({ db }) => ({
     ...(db.prepare(`SELECT count(DISTINCT conversation) AS conversations ${recent}`).get(...values) as {
       conversations: number;

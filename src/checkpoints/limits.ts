@@ -1,7 +1,7 @@
 import { type Config, readSection } from '../base/config/config.ts';
+import { DAY_MS } from '../base/time.ts';
 
 export const MB = 1024 * 1024;
-export const DAY_MS = 24 * 3600_000;
 
 export interface Limits {
   fileBytes: number;

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { listFolder } from '../base/files.ts';
 import { tryLock } from '../base/lock.ts';
-import { DAY_MS } from './limits.ts';
+import { DAY_MS } from '../base/time.ts';
 import type { Step } from './model.ts';
 import { blobEntries, treeOf } from './objects.ts';
 import { lockOf, readState, type Store, storesFolder } from './store.ts';

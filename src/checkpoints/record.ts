@@ -1,7 +1,7 @@
+import { DAY_MS } from '../base/time.ts';
 import { eventsSince, mayWrite } from './activity.ts';
 import { markAuthors } from './authors.ts';
 import { changesSince } from './changes.ts';
-import { DAY_MS } from './limits.ts';
 import type { OpenStep, Snapshot, Step } from './model.ts';
 import { rescue } from './rescue.ts';
 import { takeSnapshot } from './snapshot.ts';

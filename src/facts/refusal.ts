@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Host } from '../base/host.ts';
 import { displayPath } from '../base/paths.ts';
-import { count } from '../base/words.ts';
+import { count, shorten } from '../base/words.ts';
 import { namesIn } from '../safety/disk.ts';
 import { redact } from '../safety/secrets.ts';
 import type { Subject } from './gate.ts';
@@ -24,7 +24,7 @@ export interface Case {
 
 function cut(text: string, chars = LINE_CHARS): string {
   const safe = redact(text.slice(0, 20_000)).replace(/\s+/g, ' ');
-  return safe.length > chars ? `${safe.slice(0, chars - 1)}…` : safe;
+  return shorten(safe, chars);
 }
 
 const some = (names: string[]) => names.slice(0, SHOWN_NAMES).join(', ') + (names.length > SHOWN_NAMES ? ', …' : '');

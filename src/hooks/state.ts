@@ -3,10 +3,11 @@ import path from 'node:path';
 import { ifPresent, listFolder, makePrivateFolder, writePrivate } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
+import { DAY_MS } from '../base/time.ts';
 import { fingerprint } from './fingerprint.ts';
 
 const FOLDER = 'conversations/v1';
-const KEEP_MS = 14 * 24 * 3600_000;
+const KEEP_MS = 14 * DAY_MS;
 const COMPACT_BYTES = 12 * 1024;
 const NOTE = '~';
 /** However fast events come, notes older than this many lines go too. */

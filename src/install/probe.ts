@@ -6,6 +6,7 @@ import { git } from '../base/git.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath, toPosix } from '../base/paths.ts';
 import { runProgram } from '../base/process.ts';
+import { shellWord } from '../base/words.ts';
 import type { Dialect } from '../harness/dialect.ts';
 
 const TIMEOUT_MS = 20_000;
@@ -55,7 +56,7 @@ export async function probeHook(host: Host, { dialect, argv, cwd }: Registration
   if (harmless.code !== 0) return failed(`The hook exits with ${harmless.code}: ${harmless.stderr.trim()}`);
   if (dialect.isRefusal(harmless))
     return failed('The hook refuses `git status`.', 'See `tack hooks` for the rule at fault.');
-  const destructive = await send(`git -C '${toPosix(dirty).replaceAll("'", "'\\''")}' reset --hard`);
+  const destructive = await send(`git -C ${shellWord(toPosix(dirty))} reset --hard`);
   if (!dialect.isRefusal(destructive)) {
     return failed(
       'The hook lets `git reset --hard` through over uncommitted work.',

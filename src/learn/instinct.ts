@@ -1,3 +1,4 @@
+import { DAY_MS } from '../base/time.ts';
 import { fingerprint } from '../hooks/fingerprint.ts';
 
 /** A command as its words. An `open` one also stands for longer commands that have these words in order. */
@@ -46,7 +47,6 @@ export type InstinctOf<K extends Cue['kind']> = Instinct & { cue: CueOf<K> };
 
 export const MATURE = 0.7;
 export const [LOWEST, HIGHEST] = [0.3, 0.9];
-export const DAY_MS = 24 * 3600_000;
 const STEP = { confirmed: 0.05, contradicted: -0.1, idleWeek: -0.02 };
 const EVIDENCE_KEPT = 12;
 

@@ -1,6 +1,7 @@
 import { TackError } from '../base/errors.ts';
+import { DAY_MS } from '../base/time.ts';
 import { closest } from '../base/words.ts';
-import { confidenceOf, DAY_MS, HIGHEST, type Instinct, LOWEST } from './instinct.ts';
+import { confidenceOf, HIGHEST, type Instinct, LOWEST } from './instinct.ts';
 import { inEffect, type Shelf, type Shelves } from './shelf.ts';
 
 /** By its id or the start of it, among those that hold here or, with `scope`, on one shelf. */

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { currentBranch } from '../base/git.ts';
 import type { Host } from '../base/host.ts';
 import type { Project } from '../base/project.ts';
-import { ago } from '../base/time.ts';
+import { ago, DAY_MS } from '../base/time.ts';
 import { oneLine } from '../base/words.ts';
 import { KINDS, type Memory } from './memory.ts';
 import { masked } from './screen.ts';
@@ -14,7 +14,7 @@ import { MemoryStore } from './store.ts';
 import { vaultsOf } from './vaults.ts';
 
 /** A handoff that nobody closed is still found by search after this, but no longer greets every conversation. */
-const HANDOFF_MS = 14 * 24 * 3600_000;
+const HANDOFF_MS = 14 * DAY_MS;
 const INDEXING_MS = 300;
 const MOST = { handoffs: 3, preferences: 2, memories: 5 };
 const SCALES = [1, 0.6, 0.3];

@@ -1,4 +1,5 @@
 import type { Host } from '../base/host.ts';
+import { DAY_MS } from '../base/time.ts';
 import { select } from '../runs/database.ts';
 import {
   type Conversation,
@@ -17,7 +18,6 @@ export type Session = Run | Conversation;
 
 export const isRun = (session: Session): session is Run => 'seq' in session;
 
-const DAY_MS = 24 * 3600_000;
 const CONVERSATIONS = 50;
 
 /** Those of the last day. Reading them takes long, so a busy log brings a new list twice a second at most. */

@@ -4,6 +4,7 @@ import type { Host } from '../base/host.ts';
 import { withLock } from '../base/lock.ts';
 import { dataPath } from '../base/paths.ts';
 import type { RunOptions } from '../base/process.ts';
+import { DAY_MS } from '../base/time.ts';
 
 /** Inside a git hook these name the caller's own checkout, whichever folder git then runs in. */
 export const NO_REPOSITORY = { GIT_DIR: undefined, GIT_INDEX_FILE: undefined, GIT_WORK_TREE: undefined };
@@ -42,7 +43,6 @@ export function gitIn(host: Host, cwd: string) {
 export type Git = ReturnType<typeof gitIn>;
 
 const lines = new Map<string, Promise<unknown>>();
-const DAY_MS = 24 * 3600_000;
 
 /** Runs work for one key at a time, across processes, and within this one in the order of arrival. */
 export function inTurn<T>(host: Host, key: string, work: () => Promise<T>): Promise<T> {

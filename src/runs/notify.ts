@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { errorMessage, TackError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
+import { escapeMarkup } from '../base/words.ts';
 import { showDesktopNotice } from '../hooks/desktop.ts';
 import type { RunSettings } from './config.ts';
 import type { Run } from './model.ts';
@@ -38,7 +39,7 @@ export async function notify(host: Host, { desktop, webhook }: RunSettings, run:
   if (desktop) showDesktopNotice(host, heading, message);
   if (!webhook) return;
   // Chat services show `text`, and take angle brackets in it for mentions and links.
-  const text = `${heading}. ${message}`.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  const text = escapeMarkup(`${heading}. ${message}`);
   const about = { id, title, harness, project, state, risk, spend };
   await post('webhook', webhook, { version: 1, event, text, message, run: about }).catch(noteFailure(host, run));
 }

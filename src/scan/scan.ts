@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Scope } from '../base/config/config.ts';
 import type { Host } from '../base/host.ts';
-import { displayPath, isInside, toPosix } from '../base/paths.ts';
+import { displayFromHome, isInside, toPosix } from '../base/paths.ts';
 import { HARNESS_FOLDERS, harnessHomes, layoutPaths } from '../harness/surface-files.ts';
 import { Discovery, type Role } from './discover.ts';
 import { examine, type Scan } from './examine.ts';
@@ -51,7 +51,7 @@ export function scanUser(host: Host, only?: string[]): Scan {
   const discovery = new Discovery(host.home, homes);
   for (const folder of homes) discovery.take(folder, 'home', [folder, host.home]);
   if (!only) takeLayouts(discovery, host, 'user', host.home);
-  return examine(discovery, host.home, 'user', (file) => displayPath({ ...host, cwd: host.home }, file), host.home);
+  return examine(discovery, host.home, 'user', (file) => displayFromHome(host, file), host.home);
 }
 
 function takeLayouts(discovery: Discovery, host: Host, scope: Scope, root: string): void {

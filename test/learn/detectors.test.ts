@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { afterEach, expect, test } from 'vitest';
 import { findProject } from '../../src/base/project.ts';
+import { DAY_MS } from '../../src/base/time.ts';
 import { closeLog, logFile } from '../../src/hooks/log/log.ts';
-import { confidenceOf, DAY_MS } from '../../src/learn/instinct.ts';
+import { confidenceOf } from '../../src/learn/instinct.ts';
 import { withInstincts } from '../../src/learn/learn.ts';
 import { chooseForStart, sentenceOf } from '../../src/learn/use.ts';
 import { type Sandbox, sandbox } from '../support/index.ts';

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { askedDays, DAY_MS } from '../../src/memory/ranking/dates.ts';
+import { DAY_MS } from '../../src/base/time.ts';
+import { askedDays } from '../../src/memory/ranking/dates.ts';
 import { signalsOf } from '../../src/memory/ranking/signals.ts';
 import { searchMemory } from '../../src/memory/search.ts';
 import { vault } from './support.ts';

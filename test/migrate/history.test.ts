@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { confidenceOf, DAY_MS } from '../../src/learn/instinct.ts';
+import { DAY_MS } from '../../src/base/time.ts';
+import { confidenceOf } from '../../src/learn/instinct.ts';
 import { parseInstincts } from '../../src/learn/instinct-file.ts';
 import { Agent } from '../hooks/agent.ts';
 import { sandbox } from '../support/index.ts';

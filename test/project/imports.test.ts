@@ -26,6 +26,29 @@ test('imports point one way: front ends, features, harness and safety, base', ()
   expect(upward).toEqual([]);
 });
 
+/** Each built-in hook joins one feature to the engine, which finds it by its place and never names it. */
+const partOf = (file: string) => (file.startsWith(path.join(SRC, 'hooks/builtin')) ? 'hooks/builtin' : folderOf(file));
+// The one exception: setup gathers the packs to install, and the rest of `packs` plans with the installer.
+const KNOWN = 'install packs';
+
+test('features do not load each other in a circle', () => {
+  const uses = new Map<string, Map<string, string>>();
+  for (const { file, name, text } of sources) {
+    const code = text.replace(/^import type [^;]+;|typeof import\(/gm, '');
+    for (const [, target] of code.matchAll(/(?:from |import\()'(\.[^']+)'/g)) {
+      const [from, to] = [file, path.resolve(path.dirname(file), target)].map(partOf);
+      if (from !== to && `${from} ${to}` !== KNOWN)
+        uses.set(from, (uses.get(from) ?? new Map()).set(to, `${name} -> ${to}`));
+    }
+  }
+  const circles = (part: string, trail: string[]): string[] =>
+    [...(uses.get(part) ?? [])].flatMap(([next, how]) => {
+      if (next === trail[0]) return `${how}, which leads back through ${trail.join(', ')}`;
+      return trail.includes(next) ? [] : circles(next, [...trail, next]);
+    });
+  expect([...uses.keys()].flatMap((part) => circles(part, [part]))).toEqual([]);
+});
+
 test("only src/harness branches on a harness's name", () => {
   const named = /(?:[=!]== |case )'(?:claude|codex|gemini|cursor|opencode|qwen|copilot|codebuddy|kimi|openclaw|zed)'/;
   const found = sources.filter(({ file, text }) => folderOf(file) !== 'harness' && named.test(text));

@@ -1,5 +1,5 @@
 import { UsageError } from '../../base/errors.ts';
-import { displayPath } from '../../base/paths.ts';
+import { displayFromHome } from '../../base/paths.ts';
 import { count } from '../../base/words.ts';
 import type { CostRow } from '../../runs/cost.ts';
 import { list, tackCommand, terminalOf } from '../command.ts';
@@ -28,9 +28,7 @@ export default tackCommand('cost', {
     const project = flags.project ? findProject(host).mainRoot : undefined;
     const { rows, total } = costReport(host, { by, project, since: startOf(flags.since, host.now()) });
     const names = (row: CostRow) =>
-      by.map((key) =>
-        key === 'project' ? displayPath({ ...host, cwd: host.home }, row[key] ?? '') : (row[key] ?? ''),
-      );
+      by.map((key) => (key === 'project' ? displayFromHome(host, row[key] ?? '') : (row[key] ?? '')));
     const figures = (row: CostRow) => [
       ...[row.sessions, row.input, row.cached, row.output].map(number),
       costText(row, row.estimated) +

@@ -1,6 +1,6 @@
 import { TackError } from '../../base/errors.ts';
 import { currentBranch } from '../../base/git.ts';
-import { displayPath } from '../../base/paths.ts';
+import { displayFromHome } from '../../base/paths.ts';
 import { findProject } from '../../base/project.ts';
 import { ago } from '../../base/time.ts';
 import { count, oneLine } from '../../base/words.ts';
@@ -39,7 +39,7 @@ async function listSessions(terminal: Terminal, { limit = 20, all = false }: { l
     // Some harnesses' ids begin with the time, so their first eight characters are not enough.
     dim(id.slice(0, 13)),
     harness,
-    ...(all ? [displayPath({ ...host, cwd: host.home }, project)] : []),
+    ...(all ? [displayFromHome(host, project)] : []),
     branch ?? '',
     ago(host.now() - updatedAt),
     count(files.length, 'file'),

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { readText } from '../../base/files.ts';
 import { tryGit } from '../../base/git.ts';
 import type { Host } from '../../base/host.ts';
-import { dataPath, displayPath } from '../../base/paths.ts';
+import { dataPath, displayFromHome } from '../../base/paths.ts';
 import { count } from '../../base/words.ts';
 import { daemonStatus } from '../../daemon/client.ts';
 import { installedRoots } from '../../install/installs.ts';
@@ -21,7 +21,7 @@ export async function committedWarning({ host, root, scope, lockFile }: Site): P
 
 /** What is still installed, running or stored after an uninstall, each with the step that ends it. */
 export async function leftovers({ host, scope }: Site): Promise<string[]> {
-  const shown = (file: string) => displayPath({ ...host, cwd: host.home }, file);
+  const shown = (file: string) => displayFromHome(host, file);
   const here = findSite(host, 'project');
   const roots = new Set([...(scope === 'user' && isInstalled(here) ? [here.root] : []), ...installedRoots(host)]);
   const projects = [...roots].filter((root) => root !== host.home && fs.existsSync(root)).map(shown);

@@ -1,5 +1,5 @@
 import type { Host } from '../../base/host.ts';
-import { displayPath } from '../../base/paths.ts';
+import { displayFromHome } from '../../base/paths.ts';
 import { ago } from '../../base/time.ts';
 import { count, shorten } from '../../base/words.ts';
 import { describeTarget } from '../../queue/jobs/targets.ts';
@@ -41,12 +41,7 @@ export function jobFacts(host: Host, job: Job): Fact[] {
   const may = job.allow.join(', ');
   return [
     [shell ? 'Command' : 'Prompt', job.text],
-    [
-      'Workspace',
-      repository
-        ? `${repository.url} ${repository.ref ?? ''}`
-        : displayPath({ ...host, cwd: host.home }, job.workspace),
-    ],
+    ['Workspace', repository ? `${repository.url} ${repository.ref ?? ''}` : displayFromHome(host, job.workspace)],
     ['Agent', !shell && [job.harness ?? "the worker's default", job.model].filter(Boolean).join(', ')],
     [
       'May use',

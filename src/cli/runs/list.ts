@@ -1,6 +1,6 @@
 import { UsageError } from '../../base/errors.ts';
 import type { Host } from '../../base/host.ts';
-import { displayPath } from '../../base/paths.ts';
+import { displayFromHome } from '../../base/paths.ts';
 import { findProject } from '../../base/project.ts';
 import { ago } from '../../base/time.ts';
 import { count, oneLine } from '../../base/words.ts';
@@ -70,8 +70,7 @@ export async function list(
 const columns = () => terminalWidth() || 140;
 
 function runsTable(host: Host, runs: Run[], conversations: Conversation[], withProject: boolean): string {
-  const project = (row: { project: string }) =>
-    withProject ? displayPath({ ...host, cwd: host.home }, row.project) : '';
+  const project = (row: { project: string }) => (withProject ? displayFromHome(host, row.project) : '');
   const rows = [
     ...runs.map((run) => ({
       cells: [run.id, stateText(standingOf(run)), run.harness, ago(host.now() - run.createdAt), changesText(run)],

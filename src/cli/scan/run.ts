@@ -67,7 +67,7 @@ export async function runScan(terminal: Terminal, argument: string | undefined, 
 
   const data = { ...report, repairs };
   const text = () => scanText(report, options.verbose ?? false);
-  if (options.output)
+  if (options.output && !terminal.dryRun)
     writeAtomic(
       at(options.output),
       `${format === 'terminal' ? render(text(), false) : await formatted(data, format)}\n`,

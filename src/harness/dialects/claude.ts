@@ -1,3 +1,4 @@
+import { CLAUDE_TOOLS, CLOSING_EVENTS, OPENING_EVENTS } from '../claude-like.ts';
 import { claudeDecision, claudeReply, defineDialect, exitCodeIn } from '../dialect-kit.ts';
 import { numberAt, plainText, recordAt, textAt, tools } from '../dialect-tools.ts';
 
@@ -7,35 +8,20 @@ export default defineDialect({
   windowsShell: 'sh',
   statusEvent: 'Status',
   events: {
-    SessionStart: { kind: 'session-start', context: true },
-    UserPromptSubmit: { kind: 'prompt', context: true, refuses: true },
+    ...OPENING_EVENTS,
     PreToolUse: { kind: 'before-tool', matcher: '*', context: true, refuses: true, asks: true },
     // Nothing that follows a look at the files depends on our having seen its result.
     PostToolUse: { kind: 'after-tool', unawaited: 'Read|Grep|Glob', context: true },
     PostToolUseFailure: { kind: 'after-tool', matcher: '*', context: true },
     PermissionRequest: { kind: 'waiting', matcher: '*' },
     Notification: { kind: 'waiting', unregistered: true },
-    SubagentStart: { kind: 'subagent-start' },
-    SubagentStop: { kind: 'subagent-stop', refuses: true },
-    PreCompact: { kind: 'before-compact' },
-    Stop: { kind: 'stop', refuses: true },
-    SessionEnd: { kind: 'session-end', seconds: 5 },
+    ...CLOSING_EVENTS,
     Status: { kind: 'status', unregistered: true },
   },
   tools: {
-    Bash: tools.bash,
-    PowerShell: tools.powershell,
+    ...CLAUDE_TOOLS,
     Monitor: (input, host) => tools.bash({ ...input, background: true }, host),
-    Read: tools.read,
-    Write: tools.write,
-    Edit: tools.edit,
-    MultiEdit: tools.edit,
-    NotebookEdit: tools.edit,
-    Grep: tools.search,
-    Glob: tools.search,
     TodoWrite: tools.plan,
-    Skill: tools.skill,
-    Agent: tools.agent,
     Task: tools.agent,
   },
   result(payload, call) {

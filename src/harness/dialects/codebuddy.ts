@@ -1,5 +1,6 @@
+import { CLAUDE_TOOLS, CLOSING_EVENTS, OPENING_EVENTS } from '../claude-like.ts';
 import { claudeDecision, claudeReply, defineDialect } from '../dialect-kit.ts';
-import { numberAt, plainText, recordAt, textAt, tools } from '../dialect-tools.ts';
+import { numberAt, plainText, recordAt, textAt } from '../dialect-tools.ts';
 import { byExitCode } from '../tool-results.ts';
 
 export default defineDialect({
@@ -7,32 +8,15 @@ export default defineDialect({
   timeoutUnit: 'seconds',
   windowsShell: 'sh',
   events: {
-    SessionStart: { kind: 'session-start', context: true },
-    UserPromptSubmit: { kind: 'prompt', context: true, refuses: true },
+    ...OPENING_EVENTS,
     // Headless, "ask" loses its reason, which leaves the agent with no way forward.
     PreToolUse: { kind: 'before-tool', matcher: '*', refuses: true },
     PostToolUse: { kind: 'after-tool', matcher: '*', context: true },
     PostToolUseFailure: { kind: 'after-tool', matcher: '*' },
     Notification: { kind: 'waiting' },
-    SubagentStart: { kind: 'subagent-start' },
-    SubagentStop: { kind: 'subagent-stop', refuses: true },
-    PreCompact: { kind: 'before-compact' },
-    Stop: { kind: 'stop', refuses: true },
-    SessionEnd: { kind: 'session-end', seconds: 5 },
+    ...CLOSING_EVENTS,
   },
-  tools: {
-    Bash: tools.bash,
-    PowerShell: tools.powershell,
-    Read: tools.read,
-    Write: tools.write,
-    Edit: tools.edit,
-    MultiEdit: tools.edit,
-    NotebookEdit: tools.edit,
-    Grep: tools.search,
-    Glob: tools.search,
-    Skill: tools.skill,
-    Agent: tools.agent,
-  },
+  tools: CLAUDE_TOOLS,
   reshape(payload) {
     // A wrapper: the call inside it fires its own events.
     if (payload.tool_name === 'DeferExecuteTool') return undefined;

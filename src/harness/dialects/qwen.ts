@@ -1,3 +1,4 @@
+import { CLOSING_EVENTS, OPENING_EVENTS } from '../claude-like.ts';
 import { claudeDecision, claudeReply, defineDialect, exitCodeIn } from '../dialect-kit.ts';
 import { numberAt, plainText, textAt, tools } from '../dialect-tools.ts';
 
@@ -5,18 +6,13 @@ export default defineDialect({
   name: 'qwen',
   timeoutUnit: 'seconds',
   events: {
-    SessionStart: { kind: 'session-start', context: true },
-    UserPromptSubmit: { kind: 'prompt', context: true, refuses: true },
+    ...OPENING_EVENTS,
     // It drops context here, although its docs say otherwise.
     PreToolUse: { kind: 'before-tool', matcher: '*', refuses: true, asks: true },
     PostToolUse: { kind: 'after-tool', matcher: '*', context: true },
     PostToolUseFailure: { kind: 'after-tool', matcher: '*' },
     PermissionRequest: { kind: 'waiting', matcher: '*' },
-    SubagentStart: { kind: 'subagent-start' },
-    SubagentStop: { kind: 'subagent-stop', refuses: true },
-    PreCompact: { kind: 'before-compact' },
-    Stop: { kind: 'stop', refuses: true },
-    SessionEnd: { kind: 'session-end', seconds: 5 },
+    ...CLOSING_EVENTS,
   },
   tools: {
     run_shell_command: tools.shell,

@@ -4,9 +4,9 @@ import { ifPresent, listFolder } from '../../base/files.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath } from '../../base/paths.ts';
 import { readStored, writeStored } from '../../base/stored.ts';
+import { HOUR_MS } from '../../base/time.ts';
 
 const VERSION = 1;
-const HOUR_MS = 3600_000;
 const KEEP_MS = { refused: 24 * HOUR_MS, granted: HOUR_MS };
 const ID_LENGTH = 8;
 

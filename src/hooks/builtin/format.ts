@@ -17,6 +17,11 @@ export default defineHook({
           !hasFlow(context.host, context.config.project)
         : /\btack\s+(?:flow\s+next|verify)\b/.test(event.call.command);
     if (!isDue || !context.trusted) return undefined;
-    return import('../checks/format.ts').then(({ formatChanges }) => formatChanges(context, event.kind === 'stop'));
+    return import('../checks/format.ts').then(async ({ formatChanges }) => {
+      if (event.kind === 'stop') return formatChanges(context, true);
+      // Formatting the plan would void its approval.
+      const { readFlow } = await import('../../flow/desk.ts');
+      return formatChanges(context, false, readFlow(context.host, context.config)?.planFile);
+    });
   },
 });

@@ -49,11 +49,11 @@ const FORMATTERS: Formatter[] = [
   { program: 'clang-format', files: /\.(?:c|cc|cpp|h|hpp)$/, markers: ['.clang-format'], args: ['-i'] },
 ];
 
-export async function formatChanges(context: HookContext, isStop: boolean): Promise<Verdict | undefined> {
-  // A plan that is rewritten loses its approval.
-  const plan = isStop
-    ? undefined
-    : (await import('../../flow/desk.ts')).readFlow(context.host, context.config)?.planFile;
+export async function formatChanges(
+  context: HookContext,
+  isStop: boolean,
+  plan?: string,
+): Promise<Verdict | undefined> {
   const files = (await (isStop ? changedFiles : changedSoFar)(context)).filter((file) => file !== plan);
   const jobs = planJobs(FORMATTERS, files, context);
   const before = new Map(jobs.flatMap(({ files }) => files).map((file) => [file, fs.readFileSync(file)]));

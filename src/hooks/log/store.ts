@@ -1,4 +1,5 @@
 import { type Database, openDatabase, transaction } from '../../base/database.ts';
+import { DAY_MS } from '../../base/time.ts';
 import type { LogFilter, LoggedEvent, NewEvent } from './record.ts';
 
 const MIGRATIONS = [
@@ -19,7 +20,7 @@ const MIGRATIONS = [
    CREATE INDEX notable_events ON events (notable) WHERE notable;`,
 ];
 
-const MAX_AGE_MS = 90 * 24 * 3600_000;
+const MAX_AGE_MS = 90 * DAY_MS;
 const MAX_BYTES = 1024 ** 3;
 /** Pruning goes in steps this small so that no caller waits on it. */
 const PRUNE_STEP = 500;

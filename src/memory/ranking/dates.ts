@@ -1,4 +1,4 @@
-export const DAY_MS = 86_400_000;
+import { DAY_MS } from '../../base/time.ts';
 
 /** Whole days since the epoch, both ends included. */
 export interface DayRange {

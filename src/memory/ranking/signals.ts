@@ -1,5 +1,6 @@
+import { DAY_MS } from '../../base/time.ts';
 import type { Memory } from '../memory.ts';
-import { DAY_MS, statedDay, withoutDates } from './dates.ts';
+import { statedDay, withoutDates } from './dates.ts';
 
 /** Traits of a text that ranking uses, as bits. */
 export const TRAIT = { asks: 1, onlyAsks: 2, tellsTime: 4, firstHand: 8 } as const;

@@ -3,6 +3,7 @@ import { type Database, openDatabase, setDatabaseAside, transaction } from '../.
 import { TackError } from '../../base/errors.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath } from '../../base/paths.ts';
+import { DAY_MS } from '../../base/time.ts';
 import { readLog } from '../../hooks/log/log.ts';
 import { isDamaged } from '../index/tables.ts';
 import { foldEvents, newSession, type Session, worthOf } from './summary.ts';
@@ -15,7 +16,6 @@ const MIGRATIONS = [
    CREATE INDEX sessions_by_time ON sessions (project, updated);`,
 ];
 
-const DAY_MS = 24 * 3600_000;
 /** Older work is listed, but not offered unasked. */
 const OFFERED_MS = 30 * DAY_MS;
 /** Conversations that were cut off are caught up with the log when read; this many of the latest. */

@@ -1,5 +1,5 @@
 import type { Host } from '../../base/host.ts';
-import { displayPath } from '../../base/paths.ts';
+import { displayFromHome } from '../../base/paths.ts';
 import { getRun, readEvents } from '../../runs/index.ts';
 import { runEntries } from '../run-entries.ts';
 import { chosen, empty, type Tab } from '../tab.ts';
@@ -34,7 +34,7 @@ export default {
           shown.run && `run ${shown.run.id}`,
           shown.run?.harness,
           age(shown.at),
-          `in ${displayPath({ ...host, cwd: host.home }, shown.cwd)}`,
+          `in ${displayFromHome(host, shown.cwd)}`,
         ),
         blocks: [
           { kind: 'entry', label: 'call', tone: 'accent', text: shown.call, look: 'code' },

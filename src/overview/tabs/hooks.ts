@@ -1,5 +1,5 @@
 import type { Host } from '../../base/host.ts';
-import { displayPath } from '../../base/paths.ts';
+import { displayFromHome } from '../../base/paths.ts';
 import { readLog } from '../../hooks/log/log.ts';
 import type { LoggedEvent } from '../../hooks/log/record.ts';
 import { decisionOf, hookEntry, kindOf, subjectOf } from '../hook-entries.ts';
@@ -64,7 +64,7 @@ function detailOf(host: Host, event: LoggedEvent, whole: boolean): Detail {
       agentType,
       `${new Date(at).toDateString()} ${clock(at)}`,
       `${ms.toFixed(1)} ms`,
-      displayPath({ ...host, cwd: host.home }, cwd),
+      displayFromHome(host, cwd),
     ),
     blocks: given<Entry>(
       subject && { kind: 'entry', label: event.tool ?? 'text', text: subject, look: 'code' },

@@ -1,3 +1,4 @@
+import { shellWord } from '../../base/words.ts';
 import { runInterpreter } from './interpreters.ts';
 import { readOptions } from './options.ts';
 import { fileText, folderOf, literal, type Output, type Scope } from './scope.ts';
@@ -8,9 +9,6 @@ const OWN_COMMANDS =
   /^(?:add|install|i|ci|remove|rm|uninstall|un|update|up|upgrade|why|list|ls|info|view|init|create|link|unlink|publish|unpublish|deprecate|pack|audit|outdated|config|cache|store|set|version|npm|workspaces?|dedupe|prune|rebuild|patch|global|owner|tag|dist-tag|login|logout|whoami|help|pm|build|test|start|dev|lint|run|run-script)$/;
 
 const VALUED = '--prefix -C --dir --cwd -w --workspace --filter -F';
-
-export const shellQuote = (text: string) =>
-  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
 /** Follows `npm run clean` into package.json, and `yarn prisma ...` to the installed program. */
 export function runPackageManager(command: Command, scope: Scope): Output | undefined {
@@ -36,7 +34,7 @@ export function runPackageManager(command: Command, scope: Scope): Output | unde
   const script = `package.json script "${name}"`;
   if (body !== undefined) {
     const extra = argv.slice(1).filter(({ text }) => text !== '--');
-    const line = [body, ...extra.map(({ text }) => shellQuote(text))].join(' ');
+    const line = [body, ...extra.map(({ text }) => shellWord(text))].join(' ');
     if (command.wrappers.filter((wrapper) => wrapper === command.name).length < 4)
       runCode(outer, line, scope, { script });
   } else if (command.name !== 'npm' && !OWN_COMMANDS.test(name)) runInstead(outer, argv, scope);
