@@ -1,6 +1,7 @@
-import { parseDocument, stringify } from 'yaml';
+import { stringify } from 'yaml';
 import { TackError } from './errors.ts';
 import { isRecord } from './schema.ts';
+import { readYaml } from './yaml.ts';
 
 export interface Frontmatter {
   /** Empty when the file has no frontmatter. */
@@ -14,21 +15,26 @@ const LINE_START = /^\p{Zs}*(?:-\p{Zs}+)?(?:[\w-]+\p{Zs}*:\p{Zs}*)?/gmu;
 // A Chinese input method types this colon. Only a key at the margin is looked at, since deeper lines may be prose.
 const WIDE_COLON = /^([\w-]+)：\p{Zs}*/gmu;
 // Harnesses accept `description: Use when: ...` and `argument-hint: [a] [b]`, so people write them.
-const LOOSE_VALUE = /^([\w-]+):[ \t]+((?![|>][+-]?[ \t]*$)\S.*?)[ \t]*$/gm;
+const LOOSE_VALUE = /^([\w-]+):[ \t]+((?![|>][+-]?[ \t]*$)\S(?:.*\S)?)[ \t]*$/gm;
+const MAX_CHARS = 100_000;
 
 /** Splits Markdown into YAML frontmatter and body. Line endings come back as LF. */
 export function parseFrontmatter(text: string, file: string): Frontmatter {
   const clean = text.replace(/\r\n?/g, '\n');
   const [fenced, typed] = FENCED.exec(clean) ?? [];
   if (fenced === undefined || typed === undefined) return { data: {}, body: clean };
+  if (typed.length > MAX_CHARS) {
+    throw new TackError(`${file}: the frontmatter is longer than 100,000 characters.`, {
+      hint: 'Move text to the body.',
+    });
+  }
   const yaml = typed.replace(WIDE_COLON, '$1: ').replace(LINE_START, (start) => start.replace(/\p{Zs}/gu, ' '));
-  const strict = parseDocument(yaml);
-  const document = strict.errors.length === 0 ? strict : parseDocument(yaml.replace(LOOSE_VALUE, quoteIfInvalid));
-  const [error] = document.errors;
-  const data: unknown = error ? undefined : (document.toJS() ?? {});
+  const strict = readYaml(yaml);
+  const { problem, ...read } = strict.problem ? readYaml(yaml.replace(LOOSE_VALUE, quoteIfInvalid)) : strict;
+  const data = problem ? undefined : (read.data ?? {});
   if (isRecord(data)) return { data, body: clean.slice(fenced.length).replace(/^\n+/, '') };
-  const line = clean.slice(0, clean.indexOf('---')).split('\n').length + (error?.linePos?.[0].line ?? 1);
-  const reason = error?.message.replace(/ at line \d+.*/s, '') ?? 'it is not a set of keys and values';
+  const line = clean.slice(0, clean.indexOf('---')).split('\n').length + (problem?.line ?? 1);
+  const reason = problem?.reason ?? 'it is not a set of keys and values';
   throw new TackError(`${file}:${line}: the frontmatter is not valid YAML: ${reason}`, {
     hint: 'Correct that line and try again.',
   });
@@ -39,7 +45,7 @@ export function withoutFrontmatter(text: string): string {
 }
 
 function quoteIfInvalid(line: string, key: string, value: string): string {
-  return parseDocument(line).errors.length === 0 ? line : `${key}: ${JSON.stringify(value)}`;
+  return readYaml(line).problem ? `${key}: ${JSON.stringify(value)}` : line;
 }
 
 // What YAML writes as it is, and what it only puts in quotes. The library takes a tenth of a millisecond per item to

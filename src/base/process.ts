@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorCode } from './errors.ts';
+import { errorCode, errorMessage } from './errors.ts';
 import type { Environment, Host } from './host.ts';
 
 export interface RunOptions {
@@ -71,7 +71,8 @@ function run(host: Host, program: string, args: readonly string[], options: RunO
     child.on('close', (code) => finish(code, false));
     // A program may exit without reading its input.
     child.stdin.on('error', () => {}).end(input);
-  });
+    // Some failures to start are thrown: an argument that is too long, or holds a zero byte.
+  }).catch((error): RunResult => ({ code: 127, stdout: '', stderr: errorMessage(error), timedOut: false }));
 }
 
 function collect(stream: NodeJS.ReadableStream, maxBytes: number): () => string {

@@ -1,29 +1,20 @@
 import { CommanderError, type Option } from '@commander-js/extra-typings';
-import { errorCode, errorMessage, TackError, UsageError } from '../base/errors.ts';
+import { explainError, TackError, UsageError } from '../base/errors.ts';
 import { unlessGone } from '../base/stdio.ts';
 import { hasColour, STDERR, STDOUT, terminalWidth, writeLine, writeRaw } from './output.ts';
 import { loadProgram, withDescendants } from './program.ts';
 import { red } from './style.ts';
 
-const SYSTEM_ERRORS: Record<string, [cause: string, hint: string]> = {
-  ENOSPC: ['The disk is full', 'Free some space and run the command again.'],
-  EDQUOT: ['The disk quota is used up', 'Free some space and run the command again.'],
-  EACCES: ['Permission denied', 'Check who owns it and its mode, then run the command again.'],
-  EPERM: ['Permission denied', 'Check who owns it and its mode, then run the command again.'],
-  EROFS: ['The file system is read-only', 'Make it writable, or point TACK_HOME somewhere that is.'],
-  ENOENT: ['No such file or folder', 'Check the path.'],
-  EISDIR: ['A folder is where a file should be', 'Move the folder away and run the command again.'],
-  ELOOP: ['A symbolic link loops', 'Repair the link and run the command again.'],
-};
-
 /** Agents run these, and they write under `TACK_HOME`, which a harness's sandbox forbids. */
 const KEEPS_RECORDS = /^(?:flow|verify|canvas|memory)$/;
+
+const UNFORESEEN = 'Run it again with TACK_DEBUG=1 for details.';
 
 export async function runCli(args: string[]): Promise<void> {
   try {
     await runCommand(inParserOrder(args));
   } catch (thrown) {
-    const { message, hint } = explain(thrown);
+    const { message, hint = thrown instanceof TackError ? undefined : UNFORESEEN } = explainError(thrown);
     process.exitCode = thrown instanceof UsageError ? 2 : 1;
     writeLine(STDERR, [`${red('error:')} ${message}`, hint].filter(Boolean).join('\n'));
     // The failure may be that of this very output.
@@ -87,12 +78,4 @@ function nameInErrors(option: Option): void {
     }
   };
   option.parseArg = Object.assign(named, parseArg);
-}
-
-function explain(error: unknown): { message: string; hint?: string } {
-  if (error instanceof TackError) return error;
-  const [cause, hint] = SYSTEM_ERRORS[errorCode(error) ?? ''] ?? [];
-  const file = (error as NodeJS.ErrnoException).path;
-  if (cause) return { message: file ? `${cause}: ${file}` : `${cause}.`, hint };
-  return { message: errorMessage(error), hint: 'Run it again with TACK_DEBUG=1 for details.' };
 }

@@ -51,7 +51,7 @@ function isUnfilled(file: string, text: string): boolean {
   const known = examples.flatMap((name) => linesOf(currentText(path.join(folder, name))));
   const lines = linesOf(text);
   // A real value may have been commented out.
-  const all = [...lines, ...(text.match(/(?<=^\s*#\s*)\w+=.*\S/gm) ?? [])];
+  const all = [...lines, ...(text.match(/(?<=^\s{0,40}#\s{0,40})\w+=.*\S/gm) ?? [])];
   return lines.length > 0 && all.every((line) => known.includes(line) || UNFILLED.test(line));
 }
 

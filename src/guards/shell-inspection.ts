@@ -90,7 +90,7 @@ async function changesByGitOrPatch(command: Command, host: Host): Promise<FileCh
 
 /** A unified diff differs from an `apply_patch` text in its file headers only. */
 function parseUnified(diff: string, resolve: (file: string) => string): FileChange[] {
-  const headers = /^--- (?:a\/)?([^\t\r\n]+).*\r?\n\+\+\+ (?:b\/)?([^\t\r\n]+).*$/gm;
+  const headers = /^--- (?:a\/)?([^\t\r\n]+)(?:\t.*)?\r?\n\+\+\+ (?:b\/)?([^\t\r\n]+).*$/gm;
   const text = diff.replace(headers, (_, from: string, to: string) =>
     to === '/dev/null' ? `*** Delete File: ${from}` : `*** ${from === '/dev/null' ? 'Add' : 'Update'} File: ${to}`,
   );

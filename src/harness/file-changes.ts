@@ -1,6 +1,6 @@
 import type { FileChange, TextEdit } from './events.ts';
 
-const HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): *(.+?)\s*$/;
+const HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): *(\S(?:.*\S)?)\s*$/;
 
 /** The files that an `apply_patch` text changes. `resolve` makes a path absolute. */
 export function parsePatch(patch: string, resolve: (file: string) => string): FileChange[] {

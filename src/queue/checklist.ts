@@ -13,7 +13,7 @@ export const MAX_ITEMS = 10_000;
 // Pasted lists have no-break or wide spaces, and Chinese is often typed with none after the box.
 const ITEM = /^(\s*)(?:[-*+]|\d+[.)])\s+\[([\sxX]?)\](?:\s+|(?![([:]))(\S.*)$/;
 const FENCE = /^\s*(`{3,}|~{3,})/;
-const NOTE = /\s*<!-- tack (\{[^>]*\}) -->\s*$/;
+const NOTE = /<!-- tack (\{[^>]*\}) -->\s*$/;
 const COMMAND = /^(`+) ?\$ (.+?) ?\1$/s;
 
 /** What an export knows beyond the text. It never holds capabilities: a reader of the list cannot see it. */
@@ -50,7 +50,7 @@ export function parseChecklist(text: string, file: string): Item[] {
     if (indent !== undefined && rest) {
       const json = NOTE.exec(rest)?.[1];
       const noted = json ? validate(note, parsePlainJson(json), `${file}:${i + 1}`) : undefined;
-      const words = { text: rest.replace(NOTE, ''), shell: false, done: /x/i.test(mark ?? '') };
+      const words = { text: rest.replace(NOTE, '').trimEnd(), shell: false, done: /x/i.test(mark ?? '') };
       const item = { line: i + 1, ...words, parent: owner?.item, note: noted };
       items.push(item);
       above.push({ item, depth: depthOf(line) });

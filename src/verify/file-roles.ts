@@ -33,4 +33,4 @@ export function roleOf(file: string): Role {
 }
 
 /** Rust, Zig and some JavaScript keep tests in the file that they test. */
-export const INLINE_TEST = /#\[(?:cfg\(test\)|(?:\w+::)?test\b)|^\s*test "|\bimport\.meta\.vitest\b/m;
+export const INLINE_TEST = /#\[(?:cfg\(test\)|(?:\w+::)?test\b)|^[ \t]*test "|\bimport\.meta\.vitest\b/m;

@@ -13,7 +13,10 @@ export const trustFile = (host: Host) => dataPath(host, 'trust.json');
 
 function readAll(host: Host): Trusted {
   if (!fs.existsSync(trustFile(host))) return {};
-  return readStored<{ projects: Trusted }>(trustFile(host), VERSION)?.projects ?? {};
+  return (
+    readStored<{ projects: Trusted }>(trustFile(host), VERSION, 'Run `tack trust` again in each project.')?.projects ??
+    {}
+  );
 }
 
 /** What the human accepted for this project, or `undefined` when it is not trusted at all. */

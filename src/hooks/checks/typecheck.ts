@@ -25,7 +25,7 @@ interface TypeFault {
 const TIMEOUT_MS = 120_000;
 /** `a.ts(3,5): error TS1`, `a.py:3: error: x`, `  /a.py:3:5 - error: x`, `vet: ./a.go:3:5: x`, `a.rs:3:5: error[E1]: x`. */
 const DIAGNOSTIC =
-  /^\s*(?:vet: )?(.+?\.\w+)(?:\((\d+),\d+\)|:(\d+)(?::\d+)?)(?::| -) (?!note|warning|information|help)(.+?)\r?$/gm;
+  /^[ \t]*(?:vet: )?(.+?\.\w+)(?:\((\d+),\d+\)|:(\d+)(?::\d+)?)(?::| -) (?!note|warning|information|help)(.+?)\r?$/gm;
 
 const typescript: Checker['runs'] = ({ cwd }, cache) => {
   const config = readText(path.join(cwd, 'tsconfig.json')) ?? '';

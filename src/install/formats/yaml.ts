@@ -1,17 +1,16 @@
-import { isMap, isNode, isPair, isSeq, type Pair, parseDocument, stringify, type YAMLMap, type YAMLSeq } from 'yaml';
+import { isMap, isNode, isPair, isSeq, type Pair, stringify, type YAMLMap, type YAMLSeq } from 'yaml';
 import { TackError } from '../../base/errors.ts';
 import { canonicalJson, valueAt } from '../../base/json.ts';
 import { isRecord } from '../../base/schema.ts';
+import { readYaml } from '../../base/yaml.ts';
 import { checkShape, type Format, lineEnding, mentions, type Spot } from './format.ts';
 
 // The library's own printer reformats a whole document, so it only locates things here, and lines are spliced.
 
 function load(text: string, file: string) {
-  const document = parseDocument(text, { uniqueKeys: false });
-  const [error] = document.errors;
-  if (!error) return { root: document.contents, data: (document.toJS() ?? undefined) as unknown };
-  const reason = error.message.replace(/ at line \d+.*/s, '');
-  throw new TackError(`${file}:${error.linePos?.[0].line ?? 1}: not valid YAML: ${reason}`, {
+  const { document, data, problem } = readYaml(text, { uniqueKeys: false });
+  if (!problem) return { root: document.contents, data: data ?? undefined };
+  throw new TackError(`${file}:${problem.line}: not valid YAML: ${problem.reason}`, {
     hint: 'Correct that line and try again.',
   });
 }
@@ -80,8 +79,8 @@ function edit(text: string, spot: Spot, file: string, change: (data: unknown) =>
     isMap(root) && !root.flow
       ? editMap(text, root, spot, wanted)
       : splice(text, text.length, text.length, 0, wanted as object);
-  const written = parseDocument(result, { uniqueKeys: false });
-  if (written.errors.length === 0 && canonicalJson(written.toJS() ?? {}) === canonicalJson(wanted ?? {})) return result;
+  const written = readYaml(result, { uniqueKeys: false });
+  if (!written.problem && canonicalJson(written.data ?? {}) === canonicalJson(wanted ?? {})) return result;
   throw new TackError(`${file}: ${spot.at.join('.')} is written inline or through an anchor, so it cannot be edited`, {
     hint: 'Write it out as plain nested keys and try again.',
   });

@@ -44,18 +44,26 @@ export async function judgeShell(analysis: Analysis, surroundings: Surroundings)
   const { commands, limit } = analysis;
   const scene = sceneOf(analysis, surroundings);
   const findings: Finding[] = limit ? [{ rule: 'shell.too-large', detail: limit }] : [];
+  // A fault on one command must not let the others through.
+  const faults: unknown[] = [];
+  const judge = (command: Command) =>
+    judgeCommand(command, scene, 0).catch((fault): Finding[] => {
+      faults.push(fault);
+      return [];
+    });
   for (const command of commands) {
     // Which branches of a script file run is beyond this analysis, and the careful ones hide behind a question.
     if (command.script !== undefined && command.conditional) continue;
     const { cwd, cwdIfCdFails, remote } = command;
     const staysBehind =
       cwd && cwdIfCdFails && !remote && !statOf(cwd) && ![...upFrom(cwd)].some((folder) => scene.made.has(folder));
-    const found = await judgeCommand(command, scene, 0);
+    const found = await judge(command);
     if (staysBehind && found.length === 0 && /^(?:rm|find)$/.test(command.name))
-      found.push(...(await judgeCommand({ ...command, cwd: cwdIfCdFails }, scene, 0)));
+      found.push(...(await judge({ ...command, cwd: cwdIfCdFails })));
     for (const finding of found) findings.push({ ...finding, command });
     if (findings.length >= 20) break;
   }
+  if (findings.length === 0 && faults.length > 0) throw faults[0];
   return findings;
 }
 

@@ -34,7 +34,7 @@ export class ShellOrigins {
       this.variables.set(name, this.ofText(value));
     }
     for (const [, names = ''] of run.trigger === 'hook'
-      ? script.matchAll(/(?:^|;|IFS=\S*)\s*read (?:-\w+ (?:'' )?)*([\w ]+)$/gm)
+      ? script.matchAll(/(?:^|;|IFS=\S{0,40})[ \t]*read (?:-\w+ (?:'' )?)*([\w ]+)$/gm)
       : []) {
       for (const name of names.split(' ')) this.variables.set(name, INPUT);
     }
