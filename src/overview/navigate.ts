@@ -17,7 +17,8 @@ export const KEYS = [
   ['p', 'this project, or all projects'],
   ['e', 'expand or fold long output'],
   ['b', 'load earlier output'],
-  ['y a n', 'allow what waits once or always, or deny it'],
+  ['y n', 'allow or deny what waits'],
+  ['a', 'allow a command until its run ends'],
   ['s x r m', 'send to, stop, resume or merge a run'],
   ['?', 'this help'],
 ] as const;

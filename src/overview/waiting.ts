@@ -32,13 +32,13 @@ export function requestsOf(host: Host, run?: string): Waiting[] {
       reasons: given(request.reason),
       actions: given<Action>(
         { ...about, name: 'allow', label: 'Allow', question: `Allow run ${id} this ${request.name} call, once?` },
+        { ...about, name: 'deny', label: 'Deny', question: `Deny run ${id} this ${request.name} call?` },
         request.tool === 'shell' && {
           ...about,
           name: 'always',
           label: 'Always',
           question: `Allow run ${id} this very command, until the run ends?`,
         },
-        { ...about, name: 'deny', label: 'Deny', question: `Deny run ${id} this ${request.name} call?` },
       ),
     };
   });

@@ -10,7 +10,7 @@ import { haveSameBytes } from './worktree.ts';
 // Git-ignored files are often secrets or large, so they are kept as plain files and never put into a ref.
 
 const OUTPUT_FOLDER = /^(?:build|target|obj|coverage|.+\.egg-info)$/;
-const OUTPUT_FILE = /\.(?:pyc|o|class|tsbuildinfo)$|^\.(?:DS_Store|eslintcache|coverage)$/;
+const OUTPUT_FILE = /\.(?:pyc|o|class|tsbuildinfo)$|^\.(?:DS_Store|eslintcache|coverage|gitignore)$/;
 
 /** Beside the worktree, so that moving files there copies nothing. */
 export const ignoredFolder = (worktree: string) => `${worktree}.ignored`;

@@ -154,7 +154,8 @@ export async function mergeRun(host: Host, id: string, options: MergeOptions = {
     const merge = { ...result, into, at: host.now() };
     if (options.dryRun || merge.state === 'nothing') return merge;
     updateRun(host, run.id, { merge });
-    addEvent(host, run.id, { kind: 'notice', text: `Merge into ${into}: ${merge.state}.` });
+    const lines = [`Merge into ${into}: ${merge.state}.`, ...(merge.conflicts ?? []), merge.detail ?? ''];
+    addEvent(host, run.id, { kind: 'notice', text: lines.join('\n').trim() });
     return merge;
   });
 }

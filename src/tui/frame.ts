@@ -81,7 +81,8 @@ function list({ view, listTop }: State, { width, height }: Size) {
   const columns = (rows[0]?.notes ?? [])
     .map((_, i) => ({ i, size: widest((row) => row.notes[i]) }))
     .filter(({ size }) => size);
-  while (columns.length > 1 && columns.reduce((sum, { size }) => sum + size + 2, status) > width * 0.5) columns.shift();
+  while (columns.length > 1 && columns.reduce((sum, { size }) => sum + size + 2, status) > width * 0.56)
+    columns.shift();
   const lines = rows.map((row): Line => {
     const isSelected = row.id === view.detail?.id;
     const notes = columns.flatMap(

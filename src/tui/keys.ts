@@ -48,7 +48,7 @@ export function press(before: State, key: Key, { scroll }: Frame): Outcome {
   }
   if (typeof mode === 'object') {
     const { action, text } = mode;
-    if (name === 'escape') return to({ mode: 'browse' });
+    if (name === 'escape' || (name === 'alt' && !action.takesText)) return to({ mode: 'browse' });
     if (name === 'return' && (!action.takesText || text.trim())) {
       // Nobody permits a call whose end they have not seen.
       if (action.subject && action.name !== 'deny' && scroll.top < scroll.most)

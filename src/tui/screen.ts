@@ -36,6 +36,8 @@ export class Screen {
       if (name.startsWith('paste-')) isPasting = name === 'paste-start';
       // Pasted text is never taken for keys, so it cannot answer a question.
       else if (isPasting) on.key({ name: 'paste', text: text ?? ' ' });
+      // Escape and the key after it arrive together over a slow link, and look like Alt.
+      else if (meta && name !== 'escape') on.key({ name: 'alt' });
       else on.key({ name: text ?? (ctrl ? `ctrl-${name}` : name), text });
     });
     output.on('resize', () => {

@@ -162,3 +162,15 @@ test('memories are searched, and instincts are shown with their confidence', asy
   tui.keys('Enter', '6');
   await tui.shows(/active +use pnpm[\s\S]*0\.80 +█[\s\S]*when +installing/);
 });
+
+test('Escape and Enter that arrive together cancel an approval', async () => {
+  const box = runBox();
+  await runUntil(box, 'waiting', [{ ask: 'make deploy' }]);
+  const screen = terminal(box);
+  await screen.shows('y allow');
+  screen.keys('y');
+  await screen.shows('once?');
+  screen.keys('Escape', 'Enter');
+  await screen.shows('y allow');
+  expect(pendingRequests(box.host)).toHaveLength(1);
+});

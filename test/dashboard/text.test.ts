@@ -86,3 +86,12 @@ test('a diff names renamed, binary and oddly named files, hides secret files, an
   ]);
   expect(JSON.stringify(blocks)).not.toContain('hunter2');
 });
+
+test('a schedule is listed with the tasks, and says when nothing is there to fire it', () => {
+  const box = sandbox();
+  box.tack(['cron', 'add', '0 8 1 1 *', '--shell', 'echo new year', '--yes']);
+  box.tack(['daemon', 'stop']);
+  const { rows, detail } = box.json(['dashboard', 'tasks']);
+  expect(rows).toMatchObject([{ status: { text: 'schedule' }, title: 'echo new year' }]);
+  expect(detail.alert.text).toContain('No daemon is up');
+});

@@ -3,9 +3,9 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { timeAlive } from '../../src/runs/standing.ts';
-import { getRun, pendingRequests } from '../../src/runs/store.ts';
+import { addEvent, getRun, pendingRequests } from '../../src/runs/store.ts';
 import { addPastRuns } from '../dashboard/history.ts';
-import { REPO } from '../support/sandbox.ts';
+import { REPO, TACK } from '../support/sandbox.ts';
 import { eventually, logOf, reach, runBox, start, task } from './support.ts';
 
 test('the list says what changed, what failed and why, however many runs came after', () => {
@@ -72,6 +72,17 @@ test('a command that was permitted for good is not asked about again, and any ot
   expect(box.tack(['runs', 'approve', id, '--always']).code).toBe(1);
   await box.tackAsHuman(['runs', 'approve', '--always'], [[/until the run ends/, 'y']]);
   await eventually(() => pendingRequests(box.host)).toMatchObject([{ text: 'make site deploy' }]);
+});
+
+test('a sentence that pauses is followed on one line', async () => {
+  const box = runBox();
+  const { id } = start(box, [{ sleep: 600_000 }]);
+  const { output, done } = box.start(process.execPath, [TACK, 'runs', 'logs', id, '--follow']);
+  addEvent(box.host, id, { kind: 'text', text: 'Tests ' });
+  await eventually(() => output.stdout).toContain('Tests');
+  addEvent(box.host, id, { kind: 'text', text: 'pass.', continues: true });
+  box.tack(['runs', 'stop', id]);
+  expect((await done).stdout).toContain('Tests pass.\n');
 });
 
 test('a daemon at work goes on working after an upgrade has replaced its code', async () => {

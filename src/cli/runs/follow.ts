@@ -20,11 +20,12 @@ export async function follow(terminal: Terminal, ids: string[], { after = 0, ver
   const { host } = terminal;
   const log = transcript(terminal, { verbose, tagged: ids.length > 1 });
   const leave = () => {
+    log.flush();
     terminal.warn(`still running in the background. To end it: tack runs stop ${ids.join(' ')}`);
     process.exit(130);
   };
   process.once('SIGINT', leave);
-  const quiet = setTimeout(log.flush, QUIET_MS);
+  const quiet = setTimeout(() => ids.length > 1 && log.flush(), QUIET_MS);
   for await (const event of followRuns(host, ids, { after })) {
     quiet.refresh();
     if (outcomes || event.kind !== 'state' || isLive(event)) log.show(event);

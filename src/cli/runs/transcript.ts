@@ -2,7 +2,7 @@ import { count } from '../../base/words.ts';
 import type { RunEvent } from '../../runs/model.ts';
 import { describeCall } from '../../runs/requests.ts';
 import { writeJsonLine } from '../output.ts';
-import { bold, cyan, dim, red, yellow } from '../style.ts';
+import { bold, cyan, dim, red, render, yellow } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
 import { indent, stateText } from './text.ts';
 
@@ -48,7 +48,11 @@ export function transcript(terminal: Terminal, { verbose = false, tagged = false
   /** The unfinished line of each run's message. */
   const held = new Map<string, string>();
   const print = (run: string, text: string) => text && terminal.print(tagged ? indent(text, `${dim(run)} `) : text);
+  /** One run's words are written as they come, and its line stays open. */
+  let isMidLine = false;
   const release = (run: string) => {
+    if (isMidLine) process.stdout.write('\n');
+    isMidLine = false;
     print(run, held.get(run) ?? '');
     held.delete(run);
   };
@@ -58,6 +62,10 @@ export function transcript(terminal: Terminal, { verbose = false, tagged = false
       if (event.kind === 'usage') return;
       if (event.kind !== 'text' || !event.continues) release(event.run);
       if (event.kind !== 'text') return void print(event.run, lineOf(event, verbose));
+      if (!tagged) {
+        isMidLine = !event.text.endsWith('\n');
+        return void process.stdout.write(render(event.text, false));
+      }
       const text = (held.get(event.run) ?? '') + event.text;
       const end = text.lastIndexOf('\n');
       if (end >= 0) print(event.run, text.slice(0, end) || ' ');
@@ -65,7 +73,7 @@ export function transcript(terminal: Terminal, { verbose = false, tagged = false
     },
     /** Prints what is held back. */
     flush(): void {
-      for (const run of held.keys()) release(run);
+      for (const run of [...held.keys(), '']) release(run);
     },
   };
 }
