@@ -20,7 +20,7 @@ export function resolveSelector(catalog: Catalog, typed: string): Choice[] {
   throw unknownName(catalog, typed);
 }
 
-export function unknownName(catalog: Catalog, typed: string): UsageError {
+function unknownName(catalog: Catalog, typed: string): UsageError {
   const name = typed.slice(typed.indexOf(':') + 1).toLowerCase();
   const namesakes = catalog.items.filter((item) => item.name === name).map(itemId);
   const names = catalog.items.flatMap((item) => [item.name, ...(item.module ? [item.module] : [])]);

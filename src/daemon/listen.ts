@@ -24,7 +24,7 @@ function socketPath(host: Host): string {
   return usual;
 }
 
-export function failure(error: unknown): Reply {
+function failure(error: unknown): Reply {
   const hint = error instanceof TackError ? error.hint : undefined;
   return { error: { message: errorMessage(error), hint, usage: error instanceof UsageError } };
 }

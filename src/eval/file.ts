@@ -9,7 +9,7 @@ const VERSION = 1;
 export const DEFAULT_FILE = '.tack/eval.toml';
 export const LIMITS = { k: 100, trials: 1000, retries: 10, all: 10_000 };
 
-export const EXAMPLE = `version = 1
+const EXAMPLE = `version = 1
 k = 3
 
 [[tasks]]

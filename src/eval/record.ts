@@ -33,7 +33,7 @@ export interface Evaluation {
   trials: Trial[];
 }
 
-export const evaluationFile = (host: Host, id: string) => dataPath(host, 'evals', `${id}.json`);
+const evaluationFile = (host: Host, id: string) => dataPath(host, 'evals', `${id}.json`);
 
 export function saveEvaluation(host: Host, evaluation: Evaluation): void {
   writeStored(evaluationFile(host, evaluation.id), VERSION, evaluation);

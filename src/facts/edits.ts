@@ -16,7 +16,7 @@ export interface Edit {
   removed: boolean;
 }
 
-export const currentText = (file: string) => smallText(file, MAX_FILE_BYTES)?.replaceAll('\r\n', '\n');
+const currentText = (file: string) => smallText(file, MAX_FILE_BYTES)?.replaceAll('\r\n', '\n');
 
 /** An edit that does not fit its file is left out, since the harness will turn it down. So is a huge file. */
 export async function editsOf(call: CallOf<'edit' | 'shell'>, host: Host): Promise<Edit[]> {

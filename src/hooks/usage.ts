@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { findDialect } from '../harness/dialect.ts';
-import { replyFields } from '../harness/dialect-kit.ts';
+import { replyFields } from '../harness/dialect-replies.ts';
 import type { HookEvent, Usage } from '../harness/events.ts';
 import type { ConversationState } from './state.ts';
 

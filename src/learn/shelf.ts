@@ -11,8 +11,7 @@ import { projectId } from './project-id.ts';
 
 export const GLOBAL = 'global';
 export const instinctLock = (host: Host) => dataPath(host, 'locks/instincts');
-export const shelfFolder = (host: Host, id: string) =>
-  dataPath(host, 'instincts', id === GLOBAL ? GLOBAL : `projects/${id}`);
+const shelfFolder = (host: Host, id: string) => dataPath(host, 'instincts', id === GLOBAL ? GLOBAL : `projects/${id}`);
 
 export const shelfIds = (host: Host) => listFolder(dataPath(host, 'instincts/projects')).map(({ name }) => name);
 

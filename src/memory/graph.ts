@@ -26,7 +26,7 @@ export interface Link {
   title: string;
 }
 
-export const MAX_NODES = 500;
+const MAX_NODES = 500;
 const MAX_LINKS = 100;
 
 /** A memory with what it points to and what points to it. */

@@ -6,7 +6,7 @@ export interface Relation {
   target: string;
 }
 
-export const PLAIN_LINK = 'links_to';
+const PLAIN_LINK = 'links_to';
 
 const WIKI_LINK = /\[\[([^\s[\]|][^[\]|\n]{0,199})(?:\|[^\]\n]{0,200})?\]\]/g;
 const TYPED_LINE = /^[-*] +([^[\]\n]{1,80}?):? +\[\[([^\n]{1,200})\]\][ \t]*$/;

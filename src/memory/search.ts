@@ -93,7 +93,7 @@ function indexFilter(store: MemoryStore, filter: Filter) {
 }
 
 /** The stretch of a body with the most of the query's words in it, on one line. */
-export function snippetOf(body: string, terms: string[], length = SNIPPET): string {
+function snippetOf(body: string, terms: string[], length = SNIPPET): string {
   const text = body.replace(/\s+/g, ' ');
   if (text.length <= length) return text;
   const lower = text.toLowerCase();

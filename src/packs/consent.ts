@@ -18,7 +18,7 @@ interface Where {
 /** By install, then by pack: hashes of what this user agreed to run. It is never in a file that a clone brings along. */
 type Consents = Record<string, Record<string, string[]> | undefined>;
 
-export const consentFile = (host: Host) => dataPath(host, 'pack-consent.json');
+const consentFile = (host: Host) => dataPath(host, 'pack-consent.json');
 const installKey = ({ scope, project }: Where) => (scope === 'user' ? 'user' : project.mainRoot);
 const readAll = (host: Host) =>
   readStored<{ installs: Consents }>(consentFile(host), VERSION, 'Run `tack sync` to consent again.')?.installs ?? {};

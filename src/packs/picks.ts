@@ -8,7 +8,7 @@ import type { Request } from '../install/choice.ts';
 import type { InstallConfig } from '../install/config.ts';
 import type { Pack } from './open.ts';
 
-export const kindOf = (id: string) => id.slice(0, id.indexOf(':'));
+const kindOf = (id: string) => id.slice(0, id.indexOf(':'));
 export const nameOf = (id: string) => id.slice(id.indexOf(':') + 1);
 /** Hooks and servers run code, and so need consent. */
 export const runs = (id: string) => id === HOOKS || kindOf(id) === 'mcp';

@@ -12,7 +12,7 @@ export interface TreeFile {
 /** A pack's files by relative path with forward slashes. It holds no links, and no path that could leave a folder. */
 export type Tree = Map<string, TreeFile>;
 
-export const MAX_FILES = 50_000;
+const MAX_FILES = 50_000;
 export const MAX_BYTES = 500_000_000;
 const MAX_LINK_DEPTH = 8;
 const CARRIAGE_RETURN = 13;

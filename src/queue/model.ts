@@ -1,4 +1,4 @@
-export const OPEN_STATES = ['pending', 'waiting', 'blocked', 'queued', 'running'] as const;
+const OPEN_STATES = ['pending', 'waiting', 'blocked', 'queued', 'running'] as const;
 export const STATES = [...OPEN_STATES, 'succeeded', 'failed', 'cancelled'] as const;
 
 /** `pending` waits for a person, `waiting` for its parents, and `blocked` has a parent that did not succeed. */

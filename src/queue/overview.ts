@@ -6,8 +6,6 @@ import { countTasks, isPaused, listTasks, readLog, tasksById } from './store.ts'
 import { titleOf } from './tasks.ts';
 import { listTriggers } from './triggers/store.ts';
 
-export type { Task as TaskRow } from './model.ts';
-
 async function schedulesIn(queue: Queue) {
   const schedules = await listTriggers(queue, 'cron');
   const lasts = await tasksById(

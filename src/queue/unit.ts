@@ -2,6 +2,7 @@ import path from 'node:path';
 import { TackError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
 import { configHome, dataPath, packagePath } from '../base/paths.ts';
+import { escapeMarkup } from '../base/words.ts';
 import { logFile } from '../daemon/address.ts';
 
 const MARK = 'Written by tack daemon install.';
@@ -9,7 +10,6 @@ const LABEL = 'dev.tackroom.daemon';
 
 export const isOurUnit = (text: string) => text.includes(MARK);
 
-const xml = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 /** systemd expands `%` everywhere, and `$` in a command line. */
 const systemd = (text: string) => `"${text.replace(/["\\]/g, '\\$&').replaceAll('%', '%%').replaceAll('\n', '\\n')}"`;
 
@@ -52,7 +52,7 @@ export function serviceUnit(host: Host): { file: string; text: string; enable: s
       hint: 'Have your system run `tack daemon start` when you log in.',
     });
   }
-  const string = (text: string) => `<string>${xml(text)}</string>`;
+  const string = (text: string) => `<string>${escapeMarkup(text)}</string>`;
   const text = `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <!-- ${MARK} -->

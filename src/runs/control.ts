@@ -54,7 +54,7 @@ export async function answerRequest(host: Host, request: number, answer: Answer)
 }
 
 /** Yields at once, and then soon after each change to any run, until the signal fires. */
-export async function* changes(host: Host, signal?: AbortSignal): AsyncGenerator<void> {
+async function* changes(host: Host, signal?: AbortSignal): AsyncGenerator<void> {
   let seen: string | undefined;
   let settledAt = host.now();
   while (!signal?.aborted) {

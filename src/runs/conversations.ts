@@ -41,7 +41,7 @@ function stateOf({ kind, at }: LoggedEvent, now: number): Conversation['state'] 
   return now - at > STALL_MS ? 'stalled' : 'running';
 }
 
-export function riskOfEvents(events: LoggedEvent[], root: string): Risk {
+function riskOfEvents(events: LoggedEvent[], root: string): Risk {
   const meter = new RiskMeter(root);
   for (const { kind, tool = 'other', text = '', paths, decision, outcome, output = '' } of events) {
     if (kind === 'before-tool') meter.called({ tool, text, paths });

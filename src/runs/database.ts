@@ -44,10 +44,10 @@ type Statement = ReturnType<Database['prepare']>;
 
 let current: { file: string; db: Database; statements: Map<string, Statement> } | undefined;
 
-export const databaseFile = (host: Host) => dataPath(host, 'runs/runs.db');
+const databaseFile = (host: Host) => dataPath(host, 'runs/runs.db');
 
 /** Whether there has ever been a run. Readers ask first, so that looking creates nothing. */
-export const hasRuns = (host: Host) => current?.file === databaseFile(host) || fs.existsSync(databaseFile(host));
+const hasRuns = (host: Host) => current?.file === databaseFile(host) || fs.existsSync(databaseFile(host));
 
 function opened(host: Host) {
   const file = databaseFile(host);

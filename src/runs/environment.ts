@@ -22,7 +22,7 @@ export function callerEnvironment(host: Host, { harness, scrubEnv, mcpServers = 
   return Object.fromEntries(Object.entries(withoutAgentMarkers(host)).filter(([name]) => stays(name)));
 }
 
-export const PORTS_PER_RUN = 10;
+const PORTS_PER_RUN = 10;
 const [FIRST_PORT, LAST_PORT] = [21_000, 31_000];
 
 /** The host of a run's agent and setup command. */

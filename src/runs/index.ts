@@ -1,7 +1,6 @@
 // What other features and the front ends use. Each function works from any process, the daemon included.
 export {
   answerRequest,
-  changes,
   followRuns,
   resumeRun,
   sendMessage,
@@ -18,7 +17,6 @@ export * from './standing.ts';
 export { planRun, startRun } from './start.ts';
 export {
   allEvents,
-  countRuns,
   findRun,
   getRun,
   listRuns,
@@ -26,4 +24,4 @@ export {
   readEvents,
   runsWithWorktrees,
 } from './store.ts';
-export { commitWork, diffRun, type RunDiff } from './work.ts';
+export { diffRun } from './work.ts';

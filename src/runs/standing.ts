@@ -10,7 +10,7 @@ export function currentMerge(run: Run): MergeRecord | undefined {
 /** Its state or, once a merge was tried, what came of that. */
 export const standingOf = (run: Run) => currentMerge(run)?.state ?? run.state;
 
-export const isMerged = (run: Run) => standingOf(run) === 'merged';
+const isMerged = (run: Run) => standingOf(run) === 'merged';
 
 /** Whether it may hold work that its branch lacks. */
 export const mayMerge = (run: Run) => Boolean(run.worktree) && !isLive(run) && !isMerged(run) && run.work?.files !== 0;

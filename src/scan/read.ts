@@ -3,7 +3,7 @@ import { errorCode } from '../base/errors.ts';
 import { decode } from '../base/files.ts';
 import type { Obstacle, Source } from './discover.ts';
 
-export const MAX_BYTES = 4 * 1024 * 1024;
+const MAX_BYTES = 4 * 1024 * 1024;
 
 const PROGRAM = /^(?:7f454c46|4d5a|c[ef]faedfe|cafebabe)/;
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { indexTexts, queryTerms } from '../../src/base/text-search.ts';
+import { connect } from '../../src/base/database.ts';
+import { queryTerms, textIndex, textIndexSchema } from '../../src/base/text-search.ts';
 
 const NOTES = [
   { title: 'Deploying', body: 'We deployed on a Friday and it broke.' },
@@ -9,8 +10,18 @@ const NOTES = [
   { title: 'Languages', body: 'The engine is C++ and the café tools are C#.' },
   { title: 'Other', body: 'Deploying is covered elsewhere. Plain C here.' },
 ];
-const index = indexTexts(NOTES, { title: 5, body: 1 });
-const titles = (query: string) => index.search(query).map(({ id }) => NOTES[id].title);
+
+function indexOf(documents) {
+  const db = connect(':memory:', 0);
+  db.exec(textIndexSchema('texts', ['title', 'body']));
+  const index = textIndex(db, 'texts', ['title', 'body']);
+  for (const [id, document] of documents.entries()) index.put(id, document);
+  return index;
+}
+
+const search = (index, query: string) => [...new Set<number>(queryTerms(query).flatMap((term) => index.holding(term)))];
+const notes = indexOf(NOTES);
+const titles = (query: string) => search(notes, query).map((id) => NOTES[id].title);
 
 test.each([
   ['how do we deploy?', ['Deploying', 'Other']],
@@ -32,11 +43,11 @@ test('stop words count only when nothing else is asked', () => {
 });
 
 test('a document can be replaced and removed', () => {
-  const own = indexTexts([{ body: 'apple' }], { body: 1 });
+  const own = indexOf([{ body: 'apple' }]);
   own.put(0, { body: 'pear' });
   expect([own.holding('apple'), own.holding('pear', 'body')]).toEqual([[], [0]]);
   own.remove(0);
-  expect(own.search('pear')).toEqual([]);
+  expect(own.holding('pear')).toEqual([]);
 });
 
 test('any text is a valid query, and finds a document made of it', () => {
@@ -44,8 +55,7 @@ test('any text is a valid query, and finds a document made of it', () => {
   fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const text = `${pieces.join('')} anchor`;
-      const found = indexTexts([{ body: text }], { body: 1 }).search(`anchor ${text}`);
-      expect(found.map(({ id }) => id)).toEqual([0]);
+      expect(search(indexOf([{ body: text }]), `anchor ${text}`)).toEqual([0]);
     }),
     { seed: 1, numRuns: 150 },
   );

@@ -12,7 +12,7 @@ export function readRequests(file: string) {
   return lines.map((line) => JSON.parse(line));
 }
 
-export const serves = (item, request) => item.replaces.some((id) => request.expect.includes(id.split(':')[1]));
+const serves = (item, request) => item.replaces.some((id) => request.expect.includes(id.split(':')[1]));
 
 /** Shares of right answers, with no help from a project's stack. A request that no item replaces counts as a miss. */
 export function measure(host, requests, items = builtInCatalog().items) {

@@ -3,10 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { loadConfig } from '../../src/base/config/config.ts';
 import { chooseStep, withHistory } from '../../src/checkpoints/history.ts';
 import { storeFolder } from '../../src/checkpoints/store.ts';
-import { workingTreeHash } from '../../src/checkpoints/tree-hash.ts';
 import { applyUndo } from '../../src/checkpoints/undo.ts';
 import { planUndo } from '../../src/checkpoints/undo-plan.ts';
 import { fakeSecret } from '../safety/fake-secrets.ts';
@@ -135,18 +133,6 @@ describe('the repository', () => {
     await expectRoundTrip(box, () => {
       for (const name of ['.git', 'a.txt']) remove(box, name);
     });
-  });
-
-  test('has a hash that follows content, not commits', async () => {
-    const box = sandbox({ files: { '.gitignore': 'out\n' } });
-    const hash = () => workingTreeHash(box.host, loadConfig(box.host));
-    const first = await hash();
-    box.write({ 'a.txt': 'a' });
-    const second = await hash();
-    box.commit();
-    box.write({ out: 'ignored' });
-    expect(second).not.toBe(first);
-    expect(await hash()).toBe(second);
   });
 });
 

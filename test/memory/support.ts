@@ -5,7 +5,7 @@ import { MemoryStore } from '../../src/memory/store.ts';
 import { sandbox } from '../support/index.ts';
 import { startServer } from './mcp-client.ts';
 
-export const PERSON = { harness: 'user', isAgent: false };
+const PERSON = { harness: 'user', isAgent: false };
 export const AS_AGENT = { env: { CLAUDECODE: '1' } };
 export const FAKE_TOKEN = ['ghp', 'R8x2Kq9LmZ4vT7bN1cW6yH3dF5gJ0sPaE2uX'].join('_');
 

@@ -13,7 +13,7 @@ import type { Digests, Item } from '../item.ts';
 
 // Read on every prompt, so nothing here loads a schema or YAML library.
 
-export const CACHE_VERSION = 1;
+const CACHE_VERSION = 1;
 
 /** What reading and scanning a pack found. */
 export interface Report {

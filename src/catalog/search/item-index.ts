@@ -20,7 +20,7 @@ export const FIRST_BODY = 248;
 /** Groups of synonyms are stored like items, before them, so that they are matched with the same stemming. */
 export const FIRST_ITEM = 1024;
 
-const FIELDS = { text: 1 };
+const FIELDS = ['text'] as const;
 const BODY_CHARS = 12_000;
 const OTHER_BODY_CHARS = 3000;
 const KEPT_INDEXES = 8;

@@ -48,7 +48,7 @@ export function packData(pack: Pack) {
 }
 
 /** No held item goes unnamed, however many there are. */
-export function heldLines({ report }: Pack, only?: Finding[]): string[] {
+function heldLines({ report }: Pack, only?: Finding[]): string[] {
   const fresh = only && new Set(only.map(({ fingerprint }) => fingerprint));
   return Object.entries(report.held)
     .filter(([, findings]) => !fresh || findings.some(({ fingerprint }) => fresh.has(fingerprint)))

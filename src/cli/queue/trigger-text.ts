@@ -9,7 +9,7 @@ import { type Fact, facts, jobFacts, noteOf, runColumns, shownJob, stateText } f
 
 const PREVIEWED = 5;
 
-export const upcoming = (schedule: Schedule, now: number) => nextTimes(schedule, now, PREVIEWED);
+const upcoming = (schedule: Schedule, now: number) => nextTimes(schedule, now, PREVIEWED);
 
 /** A trigger as it is printed, in JSON too: without its secrets. */
 export function shownTrigger(trigger: Trigger, now: number) {

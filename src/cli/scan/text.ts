@@ -9,7 +9,7 @@ const BRIEF = 12;
 
 const place = ({ file, line }: Pick<Finding, 'file' | 'line'>) => cyan(`${presentable(file, 500)}:${line}`);
 
-export const gradeText = (grade: string) => bold(({ A: green, B: yellow, C: yellow }[grade] ?? red)(grade));
+const gradeText = (grade: string) => bold(({ A: green, B: yellow, C: yellow }[grade] ?? red)(grade));
 
 export function scanText(report: Report, verbose: boolean): string {
   const listed = (title: string, lines: string[]) => {

@@ -1,4 +1,5 @@
-import { claudeReply, defineDialect } from '../dialect-kit.ts';
+import { defineDialect } from '../dialect-kit.ts';
+import { claudeReply } from '../dialect-replies.ts';
 import { plainText, tools } from '../dialect-tools.ts';
 
 export default defineDialect({

@@ -1,4 +1,5 @@
-import { defineDialect, jsonReply, replyFields } from '../dialect-kit.ts';
+import { defineDialect } from '../dialect-kit.ts';
+import { jsonReply, replyFields } from '../dialect-replies.ts';
 import { recordAt, type ToolReader, textAt, tools } from '../dialect-tools.ts';
 
 const replacement = (chunk: unknown) => ({

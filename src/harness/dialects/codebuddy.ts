@@ -1,5 +1,6 @@
 import { CLAUDE_TOOLS, CLOSING_EVENTS, OPENING_EVENTS } from '../claude-like.ts';
-import { claudeDecision, claudeReply, defineDialect } from '../dialect-kit.ts';
+import { defineDialect } from '../dialect-kit.ts';
+import { claudeDecision, claudeReply } from '../dialect-replies.ts';
 import { numberAt, plainText, recordAt, textAt } from '../dialect-tools.ts';
 import { byExitCode } from '../tool-results.ts';
 

@@ -1,4 +1,5 @@
-import { claudeDecision, claudeReply, defineDialect, exitCodeIn } from '../dialect-kit.ts';
+import { defineDialect, exitCodeIn } from '../dialect-kit.ts';
+import { claudeDecision, claudeReply } from '../dialect-replies.ts';
 import { numberAt, plainText, recordAt, tools } from '../dialect-tools.ts';
 
 export default defineDialect({

@@ -1,5 +1,6 @@
 import type { Payload } from '../dialect.ts';
-import { defineDialect, exitCodeIn, jsonReply, replyFields } from '../dialect-kit.ts';
+import { defineDialect, exitCodeIn } from '../dialect-kit.ts';
+import { jsonReply, replyFields } from '../dialect-replies.ts';
 import { plainText, recordAt, type ToolReader, textAt, tools } from '../dialect-tools.ts';
 import { byExitCode } from '../tool-results.ts';
 

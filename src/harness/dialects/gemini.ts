@@ -1,4 +1,5 @@
-import { defineDialect, exitCodeIn, jsonReply, replyFields } from '../dialect-kit.ts';
+import { defineDialect, exitCodeIn } from '../dialect-kit.ts';
+import { jsonReply, replyFields } from '../dialect-replies.ts';
 import { numberAt, plainText, recordAt, textAt, tools } from '../dialect-tools.ts';
 
 const CONTEXT_WINDOW = 1_048_576;

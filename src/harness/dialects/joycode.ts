@@ -1,4 +1,5 @@
-import { claudeDecision, claudeReply, defineDialect } from '../dialect-kit.ts';
+import { defineDialect } from '../dialect-kit.ts';
+import { claudeDecision, claudeReply } from '../dialect-replies.ts';
 import { plainText, tools } from '../dialect-tools.ts';
 
 // No payload has been published. Its hook file has Claude Code's shape and its desktop app is built on Codex, so this

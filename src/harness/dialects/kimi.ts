@@ -1,5 +1,6 @@
 import type { Dialect } from '../dialect.ts';
-import { defineDialect, exitCodeIn, jsonReply, replyFields } from '../dialect-kit.ts';
+import { defineDialect, exitCodeIn } from '../dialect-kit.ts';
+import { jsonReply, replyFields } from '../dialect-replies.ts';
 import { plainText, textAt, tools } from '../dialect-tools.ts';
 
 /** A hook sees only this much of a tool's output. */

@@ -1,4 +1,5 @@
-import { defineDialect, jsonReply, replyFields } from '../dialect-kit.ts';
+import { defineDialect } from '../dialect-kit.ts';
+import { jsonReply, replyFields } from '../dialect-replies.ts';
 import { numberAt, plainText, recordAt, textAt, tools } from '../dialect-tools.ts';
 import { byExitCode } from '../tool-results.ts';
 

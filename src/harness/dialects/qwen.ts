@@ -1,5 +1,6 @@
 import { CLOSING_EVENTS, OPENING_EVENTS } from '../claude-like.ts';
-import { claudeDecision, claudeReply, defineDialect, exitCodeIn } from '../dialect-kit.ts';
+import { defineDialect, exitCodeIn } from '../dialect-kit.ts';
+import { claudeDecision, claudeReply } from '../dialect-replies.ts';
 import { numberAt, plainText, textAt, tools } from '../dialect-tools.ts';
 
 export default defineDialect({

@@ -1,6 +1,6 @@
 import { valueAt } from '../../base/json.ts';
 import { isRecord } from '../../base/schema.ts';
-import { replyFields } from '../dialect-kit.ts';
+import { replyFields } from '../dialect-replies.ts';
 import { textAt } from '../dialect-tools.ts';
 import type { EventKind, FileChange, HookEvent, ToolCall, Verdict } from '../events.ts';
 

@@ -1,6 +1,6 @@
 import { TackError } from '../../base/errors.ts';
 import { runShell } from '../../base/process.ts';
-import { replyFields } from '../../harness/dialect-kit.ts';
+import { replyFields } from '../../harness/dialect-replies.ts';
 import { textAt } from '../../harness/dialect-tools.ts';
 import type { HookEvent, Verdict } from '../../harness/events.ts';
 import type { UserCommand } from '../config.ts';

@@ -7,7 +7,7 @@ import { textIndexSchema } from '../../base/text-search.ts';
 export const INDEX_VERSION = 3;
 
 /** Memory ranks by its own arithmetic, in `ranking/`, so these weights are not used. */
-export const FIELDS = { title: 1, subject: 1, body: 1, sketch: 0 };
+export const FIELDS = ['title', 'subject', 'body', 'sketch'] as const;
 
 const SCHEMA = `
 CREATE TABLE vaults (vault INTEGER PRIMARY KEY AUTOINCREMENT, folder TEXT NOT NULL UNIQUE);

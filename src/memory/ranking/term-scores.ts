@@ -3,7 +3,7 @@ import { STOP_WORDS } from '../../base/text-search-words.ts';
 import { FIELD, type IndexReader } from '../index/reader.ts';
 import type { Timeline } from '../index/timeline.ts';
 
-export const BM25 = {
+const BM25 = {
   saturation: 0.9,
   lengthEffect: 0.4,
   /** A word in the title or tags, as so many in the body. */

@@ -80,7 +80,7 @@ function impliedRoots(tree: Tree): string[] {
 }
 
 /** A path from a manifest as a path in the pack, or `undefined` if it leads out. */
-export function within(root: string, given: string): string | undefined {
+function within(root: string, given: string): string | undefined {
   const joined = path.posix.join(root, given).replace(/\/$/, '');
   return path.posix.isAbsolute(given) || `${joined}/`.startsWith('../') ? undefined : joined;
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorMessage, TackError } from '../../base/errors.ts';
 import type { Host } from '../../base/host.ts';
+import { escapeMarkup } from '../../base/words.ts';
 import { localDay } from '../../runs/cost.ts';
 import type { Fence } from '../fence.ts';
 import type { Claim, Delivery, Task } from '../model.ts';
@@ -49,7 +50,7 @@ async function send(host: Host, { task, job }: Claim, target: string, shared: bo
   }
   const { id, title, source, state, reason, result, branch, costUsd, attempts } = task;
   // Chat services show `text`, and read these three characters in it as markup.
-  const text = `${heading}\n${bodyOf(task)}`.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  const text = escapeMarkup(`${heading}\n${bodyOf(task)}`);
   const json = { version: 1, task: id, title, source, state, reason, result, branch, costUsd, text };
   await request(rest, { json, signal, headers: { 'idempotency-key': `tack-${task.createdAt}-${id}-${attempts}` } });
   return undefined;

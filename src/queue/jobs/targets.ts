@@ -2,7 +2,7 @@ import { UsageError } from '../../base/errors.ts';
 import type { Host } from '../../base/host.ts';
 import { resolvePath } from '../../base/paths.ts';
 
-export const isUrl = (text: string) => /^https?:\/\//i.test(text) && URL.canParse(text);
+const isUrl = (text: string) => /^https?:\/\//i.test(text) && URL.canParse(text);
 
 /** A webhook's path and query are often its only secret. */
 export const describeTarget = (target: string) => (isUrl(target) ? `${new URL(target).origin}/…` : target);

@@ -1,9 +1,9 @@
 import { UsageError } from '../../base/errors.ts';
+import { DAY_MS } from '../../base/time.ts';
 import type { Reader, Transaction } from '../backends/queue.ts';
 import { type HistoryEntry, nounOf, sourceOf, type Trigger } from './model.ts';
 
 const HISTORY_KEPT = 1000;
-const DAY_MS = 86_400_000;
 
 type Of<Kind> = Extract<Trigger, { kind: Kind }>;
 

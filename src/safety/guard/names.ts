@@ -31,7 +31,7 @@ const PRECIOUS_FOLDER =
 /** A database, stack or file that says by its name that it is for one test run. */
 export const SCRATCH_NAME = /(?:^|[\W_])(?:tests?|testing|testdb|tmp|temp|scratch|e2e|throwaway)(?:[\W_\d]|$)/i;
 
-export const segmentsOf = (file: string) => file.toLowerCase().split(/[\\/]/).filter(Boolean);
+const segmentsOf = (file: string) => file.toLowerCase().split(/[\\/]/).filter(Boolean);
 
 export const inToolFolder = (file: string) => segmentsOf(file).some((name) => TOOL_FOLDERS.has(name));
 

@@ -75,7 +75,7 @@ export function runBuiltin(command: Command, scope: Scope): Output | undefined {
 const inside = ({ name, stdin, upstream }: Command, scope: Scope) =>
   nested(scope, { wrappers: [...scope.wrappers, name], stdin, upstream });
 
-export function changeFolder(scope: Scope, target: Word, remember = false): void {
+function changeFolder(scope: Scope, target: Word, remember = false): void {
   const { shell } = scope;
   const destination = target.text === '-' ? shell.variables.OLDPWD?.[0] : target;
   if (remember) shell.folders.push(shell.cwd);

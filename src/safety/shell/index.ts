@@ -6,7 +6,7 @@ import { walkText } from './walk.ts';
 export { type FileEffect, fileEffects } from './effects.ts';
 export { type Options, readOptions } from './options.ts';
 export { absolutePath } from './scope.ts';
-export type { Analysis, Command, Redirect, ShellContext, ShellOptions, Word } from './types.ts';
+export type { Analysis, Command, ShellContext, ShellOptions, Word } from './types.ts';
 
 /** The commands that a line would really run, in order and unwrapped. Nothing is executed. */
 export function analyzeShell(line: string, context: ShellContext, options: ShellOptions = {}): Analysis {

@@ -3,7 +3,7 @@ import { anchorOf, blockOf } from './anchors.ts';
 import type { Composer } from './composer.ts';
 
 /** One of each block that shares a line, such as a list item and its paragraph. */
-export function blocksOf(plan: HTMLElement): HTMLElement[] {
+function blocksOf(plan: HTMLElement): HTMLElement[] {
   const all = [...plan.querySelectorAll<HTMLElement>('[data-line]')];
   return all.filter((block, i) => all[i + 1]?.dataset.line !== block.dataset.line);
 }
