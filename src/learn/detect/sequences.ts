@@ -44,6 +44,8 @@ export const sequences: MakeDetector<Memory> = (given, { own }) => {
       if (times < NEEDED.times || seen.length < NEEDED.conversations || times / step.worked < NEEDED.share)
         return false;
       if (ROUTINE.test(name.slice(1)) && ROUTINE.test(other.slice(1))) return false;
+      // Repeats count as one, so two commands in no order at all seem to follow each other.
+      if ((steps[other]?.next[name]?.times ?? 0) >= NEEDED.share * times) return false;
       return chanceOf(times, step.worked, steps[other]?.tried ?? memory.slots, memory.slots) < NEEDED.chance;
     })?.[0];
   }
