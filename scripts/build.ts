@@ -14,22 +14,30 @@ rmSync('dist', { recursive: true, force: true });
 const cheapBuiltins = {
   name: 'cheap-builtins',
   renderChunk: (code: string) =>
-    code.replace(/^(node_\w+) = (?:[\w$]+\.)?__toESM\(\1(?:, 1)?\);$/gm, '$1 = { __proto__: $1, default: $1 };'),
+    code.replace(/^(node_\w+) = [\w$.]+\(\1(?:, 1)?\);$/gm, '$1 = { __proto__: $1, default: $1 };'),
 };
 
-// A command uses a small part of what its modules import, so each chunk is loaded where it is first used.
+/** Moves each matching declaration's initialiser to the places where the variable is used. */
+function deferred(code: string, declaration: RegExp): string {
+  const values = new Map<string, string>();
+  const declared = code.replace(declaration, (_, name, value) => {
+    values.set(name, value);
+    return `var ${name};`;
+  });
+  return declared.replace(/(?<![\w$]|[^.]\.|\bvar )(?:require|import)_[\w$]+/g, (name) =>
+    values.has(name) ? `(${name} ??= ${values.get(name)})` : name,
+  );
+}
+
+// A command uses a small part of what its modules import, so each chunk is loaded where it is first used. That goes for
+// a CommonJS library in another chunk too, such as yaml.
 const lazyChunks = {
   name: 'lazy-chunks',
-  renderChunk(code: string) {
-    const files = new Map<string, string>();
-    const declared = code.replace(/^const (require_[\w$]+) = require\(("\.\/.+")\);$/gm, (_, name, file) => {
-      files.set(name, file);
-      return `var ${name};`;
-    });
-    return declared.replace(/(?<![\w$]|[^.]\.|\bvar )require_[\w$]+/g, (name) =>
-      files.has(name) ? `(${name} ??= require(${files.get(name)}))` : name,
-    );
-  },
+  renderChunk: (code: string) =>
+    deferred(
+      deferred(code, /^var (import_[\w$]+) = (.*\brequire_[\w$]+\.[\w$]+\(\).*);$/gm),
+      /^const (require_[\w$]+) = (require\("\.\/.+"\));$/gm,
+    ),
 };
 
 /** One file for these, since each chunk costs two reads. */

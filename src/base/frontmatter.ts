@@ -51,12 +51,14 @@ function quoteIfInvalid(line: string, key: string, value: string): string {
 // What YAML writes as it is, and what it only puts in quotes. The library takes a tenth of a millisecond per item to
 // find that out, and milliseconds to start.
 const PLAIN = /^(?!(true|false|null)$)[a-z<](?:[^\p{C}\p{Z}:#]| (?!$))*$/iu;
-const QUOTED = /^(?=[[*]|.*: )(?:[^\p{C}\p{Z}"\\]| )*$/u;
+const QUOTED = /^(?=[[*]|.*: )(?:[^\p{C}\p{Z}'\\]| )*$/u;
 
 function simpleValue(value: unknown): string | undefined {
   if (typeof value === 'boolean') return String(value);
   if (typeof value !== 'string' || value.length >= 1000) return undefined;
-  return PLAIN.test(value) ? value : QUOTED.test(value) ? `"${value}"` : undefined;
+  if (PLAIN.test(value)) return value;
+  const quote = value.includes('"') ? "'" : '"';
+  return QUOTED.test(value) ? quote + value + quote : undefined;
 }
 
 function simplePair([key, value]: [string, unknown]): string | undefined {
