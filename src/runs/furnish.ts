@@ -13,7 +13,7 @@ import { isGuarded } from './guarded.ts';
 import { bringBackIgnored } from './ignored.ts';
 import type { Run, RunSpec } from './model.ts';
 import { runsIn, updateRun } from './store.ts';
-import { dirtyFiles, forgetScaffolding, readScaffolding, recordScaffolding } from './work.ts';
+import { dirtyFiles, forgetScaffolding, readScaffolding, recordScaffolding, saveWork } from './work.ts';
 import { addWorktree, copyFiles, includedFiles, removeWorktree } from './worktree.ts';
 
 function filesUnder(folder: string): string[] {
@@ -56,10 +56,15 @@ async function install(host: Host, { harness, variant }: RunSpec): Promise<strin
  * worktree that was pruned comes back with its saved files. Returns whether it holds no work yet.
  */
 export async function furnish(host: Host, run: Run, spec: RunSpec, runSetupCommand?: () => Promise<void>) {
-  const { worktree, project } = run;
+  let { worktree, project } = run;
   if (!worktree) return false;
   const folder = worktree.path;
-  if (fs.existsSync(folder) && readScaffolding(host, folder)) return false;
+  if (readScaffolding(host, folder)) {
+    if (fs.existsSync(folder)) return false;
+    // Its folder was deleted behind our back, so from here on it counts as pruned.
+    worktree = { ...worktree, removed: true, saved: await saveWork(host, run) };
+    for (const { id } of runsIn(host, run.cwd)) updateRun(host, id, { worktree });
+  }
   forgetScaffolding(host, folder);
   const isFirst = run.attempts === 1 && path.basename(folder) === run.id;
   const hasBranch = !isFirst && (await gitIn(host, project).commitOf(`refs/heads/${worktree.branch}`));

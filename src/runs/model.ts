@@ -115,7 +115,7 @@ export interface Run {
   /** The agent and what it has started, while it is live. */
   processes?: ProcessId[];
   /** What its worktree held when it last ended, and in how many files that differed from its base. */
-  work?: { tree: string; files: number };
+  work?: { head: string; tree: string; files: number };
   merge?: MergeRecord;
 }
 

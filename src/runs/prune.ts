@@ -7,7 +7,7 @@ import { gitIn, inTurn } from './git.ts';
 import { ignoredFolder, ownIgnoredFiles, setAsideIgnored } from './ignored.ts';
 import { isLive, type Run } from './model.ts';
 import { getRun, runsIn, updateRun } from './store.ts';
-import { commitWork, forgetScaffolding, readWork, worktreeOf } from './work.ts';
+import { forgetScaffolding, readWork, savedRef, saveWork, worktreeOf } from './work.ts';
 import { removeWorktree } from './worktree.ts';
 
 export interface Pruned {
@@ -66,13 +66,13 @@ export function pruneRun(host: Host, id: string, { dryRun = false } = {}): Promi
     const isMerged =
       tip === base ||
       (tip && target && (await git.succeeds(['merge-base', '--is-ancestor', tip, `refs/heads/${target}`])));
-    const saved = work.uncommitted || work.head !== base ? `refs/tack/runs/${path.basename(folder)}` : undefined;
+    const saved = work.uncommitted || work.head !== base ? savedRef(worktree) : undefined;
     const checkout = findRepository(run.project)?.root ?? run.project;
     const files = fs.existsSync(folder) ? await ownIgnoredFiles(host, folder, checkout) : [];
     const ignored = files.length > 0 ? { folder: ignoredFolder(folder), files } : undefined;
     const pruned = { id: run.id, path: folder, saved, keptBranch: tip && !isMerged ? branch : undefined, ignored };
     if (dryRun) return pruned;
-    if (saved) await git.raw(['update-ref', '--create-reflog', saved, await commitWork(host, run, work)]);
+    if (saved) await saveWork(host, run, work);
     refuseIfInUse();
     await setAsideIgnored(folder, files);
     for (const sharer of runsIn(host, run.cwd))

@@ -21,7 +21,7 @@ export async function prepareToResolve(host: Host, run: Run): Promise<string> {
     });
   }
   if (runsIn(host, run.cwd).some(isLive)) throw new TackError(`An agent is at work in the worktree of run ${run.id}.`);
-  if (!readScaffolding(host, worktree.path)) {
+  if (!readScaffolding(host, worktree.path) || !fs.existsSync(worktree.path)) {
     throw new TackError(`The worktree of run ${run.id} was removed.`, {
       hint: `Bring it back with \`tack runs resume ${run.id}\` first.`,
     });

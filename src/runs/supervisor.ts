@@ -74,6 +74,7 @@ export class Supervisor {
       this.monitor = new Monitor(this);
       const { setup } = this.settings;
       const isFresh = await furnish(this.host, this.run, this.spec, setup ? () => this.#setUp(setup) : undefined);
+      if (this.run.work) this.recorder.update({ work: undefined });
       requireGuards(this.host, this.run);
       if (!this.#outcome) await this.#converse(isFresh);
     } catch (error) {

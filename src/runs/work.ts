@@ -9,6 +9,7 @@ import { dataPath } from '../base/paths.ts';
 import { execute, select } from './database.ts';
 import { gitIn } from './git.ts';
 import type { Run, Worktree } from './model.ts';
+import { runsIn } from './store.ts';
 
 /** What we put into a worktree for the agent, by path, with a hash of each. It is not the agent's work. */
 type Scaffolding = Record<string, string>;
@@ -95,10 +96,14 @@ export async function readWork(host: Host, run: Run): Promise<Work> {
   const repository = findRepository(worktree.path);
   const isThere = repository?.root === worktree.path && readScaffolding(host, worktree.path) !== undefined;
   const git = gitIn(host, isThere ? worktree.path : run.project);
-  const kept = async () => (worktree.saved && (await git.commitOf(worktree.saved))) || git.commitOf(worktree.branch);
+  const saved = worktree.removed ? worktree.saved : undefined;
+  const kept = async () => (saved && (await git.commitOf(saved))) || git.commitOf(worktree.branch);
   const head = (await (isThere ? git.commitOf('HEAD') : kept())) ?? run.merge?.commit ?? worktree.base;
   const committed = await git.text(['rev-parse', `${head}^{tree}`]);
-  const tree = isThere ? await treeOf(host, worktree, repository.gitDir) : committed;
+  // Someone else may have deleted the folder. Git keeps the files that it last saw there for weeks.
+  const last = isThere || worktree.removed ? undefined : runsIn(host, run.cwd)[0]?.work;
+  const lastTree = last?.head === head && (await git.succeeds(['cat-file', '-e', last.tree])) ? last.tree : committed;
+  const tree = isThere ? await treeOf(host, worktree, repository.gitDir) : lastTree;
   return { head, tree, uncommitted: tree !== committed };
 }
 
@@ -109,6 +114,14 @@ export async function commitWork(host: Host, run: Run, work?: Work): Promise<str
   const git = gitIn(host, run.project);
   const input = `${run.title}\n\nTack-Run: ${run.id}\n`;
   return git.text(['commit-tree', tree, '-p', head], { input, env: await git.identity() });
+}
+
+export const savedRef = (worktree: Worktree) => `refs/tack/runs/${path.basename(worktree.path)}`;
+
+export async function saveWork(host: Host, run: Run, work?: Work): Promise<string> {
+  const ref = savedRef(worktreeOf(run));
+  await gitIn(host, run.project).raw(['update-ref', '--create-reflog', ref, await commitWork(host, run, work)]);
+  return ref;
 }
 
 export interface RunDiff {
@@ -127,7 +140,7 @@ export function measureWork(host: Host, run: Run): Promise<Run['work']> {
 }
 
 async function measure(host: Host, run: Run): Promise<Run['work']> {
-  const { tree } = await readWork(host, run);
+  const { head, tree } = await readWork(host, run);
   const names = await gitIn(host, run.project).list([
     'diff-tree',
     '-r',
@@ -136,7 +149,7 @@ async function measure(host: Host, run: Run): Promise<Run['work']> {
     worktreeOf(run).base,
     tree,
   ]);
-  return { tree, files: names.length };
+  return { head, tree, files: names.length };
 }
 
 /** What a run has changed since it started. It works on a live run, and after its worktree is gone. */

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { TACK } from '../support/index.ts';
 import { runBox, start, task } from './support.ts';
@@ -133,4 +134,14 @@ test('a piped diff applies byte for byte, and a branch that was merged by hand i
   box.git('-C', cwd, 'commit', '-qm', 'Work');
   box.git('reset', '-q', '--hard', worktree.branch);
   expect(box.json(['runs', 'prune'])).toMatchObject({ pruned: [{ id }], unmerged: [] });
+});
+
+test('work that was never committed outlives a worktree folder that was deleted by hand', () => {
+  const { box, finished } = project();
+  const { id, cwd } = finished({ write: 'a.txt', content: 'two\n' }, { write: 'new.txt', content: 'new\n' });
+  fs.rmSync(cwd, { recursive: true });
+  expect(box.json(['runs', 'diff', id]).files).toMatchObject([{ path: 'a.txt' }, { path: 'new.txt' }]);
+  expect(box.json(['runs', 'prune']).unmerged).toEqual([id]);
+  expect(box.json(['runs', 'resume', id, '--wait']).work.files).toBe(2);
+  expect([box.read(`${cwd}/a.txt`), box.read(`${cwd}/new.txt`)]).toEqual(['two\n', 'new\n']);
 });
