@@ -1,5 +1,5 @@
 import { type ConfigFile, type ConfigSection, sectionOf } from '../base/config/config.ts';
-import { isRecord } from '../base/schema.ts';
+import { isRecord, validate } from '../base/schema.ts';
 
 /** A section without its mistakes, the first of which is reported: one misspelt rule must not switch off the others. */
 export function validPart<T>(
@@ -13,9 +13,16 @@ export function validPart<T>(
     warn(error);
   }
   const table = file.tables[section.key];
-  const isValid = (key: string, value: unknown) => section.schema.safeParse({ [key]: value }).success;
+  const read = (part: unknown) => {
+    try {
+      return validate(section.schema, part, file.path);
+    } catch {
+      return undefined;
+    }
+  };
+  const isValid = (key: string, value: unknown) => read({ [key]: value }) !== undefined;
   const entries = Object.entries(isRecord(table) ? table : {})
     .map(([key, value]) => [key, Array.isArray(value) ? value.filter((item) => isValid(key, [item])) : value] as const)
     .filter(([key, value]) => isValid(key, value));
-  return section.schema.safeParse(Object.fromEntries(entries)).data;
+  return read(Object.fromEntries(entries));
 }

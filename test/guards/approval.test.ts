@@ -154,7 +154,7 @@ test('one mistake in tack.toml is reported, and switches off no other rule', () 
     `[[hooks.rules]]\nname = "${name}"\ncommand = "${name}"\naction = "${action}"\nmessage = "No."\n`;
   const box = sandbox({
     files: {
-      'tack.toml': `[guards]\nprecius = []\nprecious = ["dist"]\n[hooks]\nlevel = "Strict"\n${rule('ship', 'deny')}${rule('pack', 'block')}`,
+      'tack.toml': `[guards]\nprecius = []\nprecious = ["dist"]\n[hooks]\nlevel = "strictest"\n${rule('ship', 'Deny')}${rule('pack', 'block')}`,
       '~/.config/tack/tack.toml': '[guards]\nprecious = ["build"]\n',
     },
   });
