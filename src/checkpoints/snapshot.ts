@@ -6,14 +6,13 @@ import { count } from '../base/words.ts';
 import { Disk, gitMode, modeOf } from './disk.ts';
 import { excludeOwnData, followIgnoreRules } from './ignore-rules.ts';
 import { MB } from './limits.ts';
-import { FILE, type Snapshot } from './model.ts';
+import { EMPTY_BLOB, FILE, type Snapshot } from './model.ts';
 import { addToIndex, setEntries } from './objects.ts';
 import { paced } from './paced.ts';
 import { type Store, splitZ } from './store.ts';
 
 const MAX_NEW_FILES = 250_000;
 const MAX_NESTING = 8;
-const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 
 /** Saves the working tree as it is now. The cost is one pass over file times, plus the files that changed. */
 export async function takeSnapshot(store: Store): Promise<Snapshot> {
