@@ -19,7 +19,8 @@ export function findRepository(folder: string): Repository | undefined {
   for (const root of upFrom(folder)) {
     const marker = path.join(root, '.git');
     const stats = ifPresent(() => fs.statSync(marker, { throwIfNoEntry: false }));
-    if (!stats) continue;
+    // Codex's sandbox puts an empty `.git` in the agent's folder while a command runs. Git passes over it too.
+    if (!stats || (stats.isDirectory() ? !fs.existsSync(path.join(marker, 'HEAD')) : stats.size === 0)) continue;
     if (stats.isDirectory()) return { root, gitDir: marker, commonDir: marker };
     const gitDir = path.resolve(root, (readText(marker) ?? '').replace(/^gitdir:/, '').trim());
     return { root, gitDir, commonDir: path.resolve(gitDir, readText(path.join(gitDir, 'commondir'))?.trim() ?? '.') };

@@ -21,7 +21,7 @@ function reviewer(output: string) {
 }
 
 async function project(...names) {
-  const box = shop();
+  const box = shop({ 'packages/web/package.json': '{}' });
   // Codex runs commands in a login shell, which sets a PATH of its own.
   box.write({ '~/.profile': `export PATH="${box.bin}:$PATH"\n` });
   for (const name of names) await connectClient(name, box);
@@ -93,8 +93,8 @@ const SANDBOXED = {
       '{"sandbox":{"enabled":true,"failIfUnavailable":true,"allowUnsandboxedCommands":false}}',
     ],
   },
-  // A trusted project's default is workspace-write.
-  codex: { sandboxed: true },
+  // A trusted project's default is workspace-write. That leaves /tmp open, and this home is in it.
+  codex: { sandboxed: true, args: ['-c', 'sandbox_workspace_write.exclude_slash_tmp=true'] },
 };
 
 test.each(['claude', 'codex'])("a flow, the canvas and memory work inside %s's sandbox", async (name) => {
@@ -102,9 +102,7 @@ test.each(['claude', 'codex'])("a flow, the canvas and memory work inside %s's s
   for (const program of sandboxPrograms()) fs.symlinkSync(program, path.join(box.bin, path.basename(program)));
   box.write({ 'escape.sh': 'touch ~/escaped\n' });
   fs.appendFileSync(box.path('~/.config/tack/tack.toml'), 'lint = "! touch ~/escaped"\n');
-  // Codex lets commands write to /tmp, and this home is in it.
-  const own = name === 'codex' ? { args: ['-c', 'sandbox_workspace_write.exclude_slash_tmp=true'] } : {};
-  const run = (...steps) => runClient(name, box, { ...SANDBOXED[name], ...own, env: { BROWSER: 'none' }, steps });
+  const run = (...steps) => runClient(name, box, { ...SANDBOXED[name], env: { BROWSER: 'none' }, steps });
 
   const first = await run(
     { shell: 'sh escape.sh' },
@@ -127,6 +125,17 @@ test.each(['claude', 'codex'])("a flow, the canvas and memory work inside %s's s
   expect(box.json(['flow', 'status']).size).toBe('standard');
   expect(box.exists('~/escaped')).toBe(false);
   expect(box.git('status', '--porcelain', '--ignored')).not.toContain('relay');
+});
+
+test.each(['claude', 'codex'])("%s is guarded, once, and can start a flow from a package's folder", async (name) => {
+  const box = await project(name);
+  for (const cwd of ['.', 'packages/web']) {
+    const steps = [{ shell: 'tack flow approve' }, { shell: 'tack flow start fix-defect codes; tack flow' }];
+    const { results } = await runClient(name, box, { ...(name === 'codex' && SANDBOXED.codex), cwd, steps });
+    expect(results[0], cwd).toContain('self.approve');
+    expect(results[1], cwd).toContain('Read the code involved');
+  }
+  expect(box.json(['log', '--limit', '100']).events.filter(({ kind }) => kind === 'before-tool')).toHaveLength(4);
 });
 
 test.each(['gemini', 'opencode', 'qwen'])(

@@ -46,3 +46,9 @@ test('nothing that approves, and no file outside the project, is within reach', 
   expect(await said(['flow'], box.home)).toContain('outside the project');
   expect(await said('memory save --title a --body b --scope user'.split(' '))).toContain('agent');
 });
+
+test("the empty .git that a sandbox leaves in a package's folder makes no project of it", () => {
+  const box = shop();
+  fs.mkdirSync(box.path('src/.git'));
+  expect(box.json(['flow', 'start', 'fix-defect', 'x'], { cwd: 'src' }).planFile).toContain(box.path('.tack/plans'));
+});

@@ -290,3 +290,13 @@ test('a project that uses Prettier has it pass over our files, until uninstall',
   box.tack(['uninstall', '--yes']);
   expect(box.read('.prettierignore')).toBe('dist\n');
 });
+
+test("a repository with packages has Claude Code's hooks in the personal settings too, and a clone shows no drift", () => {
+  const box = sandbox({ files: { 'packages/web/package.json': '{}' } });
+  box.tack(['setup', '--yes', '--target', 'claude']);
+  const hooksIn = (name) => JSON.parse(box.read(`.claude/${name}`)).hooks;
+  expect(hooksIn('settings.local.json')).toEqual(hooksIn('settings.json'));
+  box.commit();
+  box.git('clone', '-q', '.', '../clone');
+  expect(box.tack(['sync', '--check'], { cwd: '../clone' }).code).toBe(0);
+});

@@ -50,6 +50,8 @@ async function beforeTool(event: EventOf<'before-tool'>, flow: Flow | undefined,
   const { call } = event;
   const { host, config, state } = context;
   if (call.kind === 'agent') return flow?.packet && beforeDelegating(call, flow.packet, context);
+  // The event after a read is not waited for, and may come later than the reviewer's verdict.
+  if (call.kind === 'read' && flow?.packet && namesPacket(call, flow.packet)) await noteReader(event, context);
   if (call.kind !== 'shell' && call.kind !== 'edit' && call.kind !== 'mcp') return undefined;
   const reading = await readCall(call, context);
   if (event.agent && reading.flowVerbs.some((verb) => verb === 'start' || verb === 'abort')) {

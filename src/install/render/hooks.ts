@@ -1,13 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorMessage } from '../../base/errors.ts';
-import { ifPresent, readText } from '../../base/files.ts';
+import { ifPresent, listFolder, readText } from '../../base/files.ts';
 import { parseJson } from '../../base/json.ts';
 import { findDialect } from '../../harness/dialect.ts';
 import type { Layout, RegisteredEvent, Setting, Slots } from '../../harness/layout.ts';
 import { hookCommand, statusLineCommand } from '../../hooks/launcher.ts';
 import type { Entries, SettingEntry } from '../entries.ts';
 import type { Output } from './output.ts';
+
+const MANIFEST =
+  /^(?:package\.json|project\.json|pyproject\.toml|go\.mod|Cargo\.toml|pom\.xml|build\.gradle.*|.*\.csproj)$/;
+const NO_PACKAGE = /^(?:\.|(?:node_modules|vendor|dist|build|target|src|tests?|docs?)$)/;
 
 export function renderHooks(output: Output): void {
   const { platform } = output.place.host;
@@ -28,9 +32,11 @@ export function renderHooks(output: Output): void {
     const unreadable = unreadableFor(output, hooks);
     if (unreadable) output.note('warning', `${unreadable}, so ${layout.title} cannot read it. Save it without one.`);
     const flaw = hooks.plainJson && notPlainJson(output, hooks.file);
-    if (!flaw) continue;
     const spare = hooks.plainJson?.spare;
-    if (spare) output.settings.push(...settings.map((entry) => ({ ...entry, file: spare, personal: true })));
+    // Started in a package's folder, the harness reads the top folder's personal settings, but not its shared ones.
+    if (spare && (flaw || hasPackages(output.place.root)))
+      output.settings.push(...settings.map((entry) => ({ ...entry, file: spare, personal: true })));
+    if (!flaw) continue;
     const outcome = spare ? `so our hooks are also in ${output.shown(spare)}` : 'and our hooks with it';
     output.note('warning', `${flaw}. ${layout.title} ignores that file, ${outcome}.`);
   }
@@ -61,6 +67,14 @@ export function hookEntries({ file, register }: NonNullable<Slots['hooks']>, eve
     files: entries.filter((entry) => 'content' in entry),
     settings: entries.filter((entry) => 'at' in entry).map(claimed),
   };
+}
+
+function hasPackages(folder: string, depth = 0): boolean {
+  return listFolder(folder).some((entry) =>
+    entry.isDirectory()
+      ? depth < 2 && !NO_PACKAGE.test(entry.name) && hasPackages(path.join(folder, entry.name), depth + 1)
+      : depth > 0 && MANIFEST.test(entry.name),
+  );
 }
 
 /** Committed, one person's settings would replace each teammate's own. An ignore file of the user's is left to them. */
