@@ -10,7 +10,7 @@ import { HOOK_VARIABLE, ruleForOwnCommand } from './own-commands.ts';
 const OUR_ENTRY = /(?:[\s"]tack hook [a-z]|\btack\/hook\.sh)[^\n]*/g;
 /** The switches by which a harness runs no hooks at all, or looks for ours elsewhere. */
 const HOOKS_OFF =
-  /disableAllHooks["']?\s*[:=]\s*true|allowManagedHooksOnly|hooksConfig[^}]{0,200}(?:"enabled"\s*:\s*false|"disabled")|^[^\S\r\n]*(?:\w+[._])?hooks\s*=\s*false|"TACK_HOME"/m;
+  /disableAllHooks["']?\s*[:=]\s*true|allowManagedHooksOnly|hooksConfig[^}]{0,200}(?:"enabled"\s*:\s*false|"disabled")|^[ \t\ufeff\u00a0]*(?:\w+[._])?hooks\s*=\s*false|"TACK_HOME"/m;
 /** Settings of an agent, and the files that a new shell reads. */
 const STARTUP_FILE =
   /[\\/]\.[\w-]+[\\/](?:[\w-]+[\\/]){0,2}[\w.-]+\.(?:jsonc?|toml|ya?ml|fish)$|[\\/]\.(?:\w*rc|\w*profile|zshenv|env)$/;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { loadConfig } from '../base/config/config.ts';
 import { errorMessage, TackError } from '../base/errors.ts';
 import type { Environment, Host } from '../base/host.ts';
@@ -37,6 +38,7 @@ export class Scheduler {
   readonly #deliveries = new Set<Promise<unknown>>();
   readonly #processes = newcomers();
   #timer: NodeJS.Timeout | undefined;
+  #isClosing = false;
 
   constructor({ host, log }: DaemonContext) {
     this.#host = host;
@@ -110,6 +112,7 @@ export class Scheduler {
   }
 
   async stopAll(outcome: Outcome): Promise<void> {
+    this.#isClosing = true;
     await Promise.all([...this.#jobs.keys()].map((id) => this.stop(id, outcome)));
     await Promise.allSettled(this.#deliveries);
   }
@@ -154,9 +157,18 @@ export class Scheduler {
     const { run, recorder, settings, host } = supervisor;
     const orphaned: Outcome = { state: 'stopped', reason: `Its parent, run ${run.id}, ended.` };
     await Promise.all(this.#childrenOf(run.id).map((child) => this.stop(child.supervisor.run.id, orphaned)));
+    const fields = { summary: recorder.lastMessage ?? run.summary, endedAt: host.now(), processes: undefined };
+    for (;;) {
+      try {
+        setState(host, run.id, state, reason, fields);
+        break;
+      } catch (error) {
+        // As on a full disk. Giving up would leave the run shown as running, until the next daemon puts that right.
+        if (this.#isClosing) throw error;
+        await sleep(TICK_MS);
+      }
+    }
     this.#jobs.delete(run.id);
-    const summary = recorder.lastMessage ?? run.summary;
-    setState(host, run.id, state, reason, { summary, endedAt: host.now(), processes: undefined });
     this.#log(`run ${run.id} ${state}`);
     this.#fill();
     const ended = getRun(host, run.id);

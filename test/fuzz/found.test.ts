@@ -33,6 +33,7 @@ const LONG = 2_000_000;
 test.each([
   ['patch', `*** Add File: a${'\t'.repeat(LONG)}b`],
   ['checklist', `- [ ] a${'\t'.repeat(LONG)}b`],
+  ['plan', `${' '.repeat(LONG)}a`],
   ['scan of shell', `ls${'\n'.repeat(LONG)}ls`],
 ])('%s gets through a long repeat', async (name, text) => {
   const faults = new Faults();

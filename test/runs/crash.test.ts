@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { database } from '../../src/runs/database.ts';
 import { getRun } from '../../src/runs/index.ts';
 import { processTable } from '../../src/runs/processes.ts';
 import { sandbox, TACK } from '../support/index.ts';
@@ -87,4 +88,21 @@ test('callers that arrive together share one daemon, private to the user even un
   const file = `${box.data}/daemon/address.json`;
   const folder = JSON.parse(box.read(file)).socket.replace(/\/socket$/, '');
   expect([file, folder].map((each) => fs.statSync(each).mode & 0o077)).toEqual([0, 0]);
+});
+
+test('a run that ends while nothing can be stored gets its state once that is possible again', async () => {
+  const box = runBox();
+  const [go, gone] = [`${box.root}/go`, `${box.root}/gone`];
+  const { id } = start(box, [{ until: go }, { background: gone }]);
+  await reach(box, id, 'running');
+  const db = database(box.host);
+  db.exec(
+    `CREATE TRIGGER full BEFORE UPDATE ON runs WHEN NEW.data ->> 'endedAt' BEGIN SELECT raise(FAIL, 'full'); END`,
+  );
+  box.write({ [go]: '' });
+  // What the agent left behind is ended just before the state is stored.
+  await eventually(() => box.exists(gone) && !isAlive(Number(box.read(gone)))).toBe(true);
+  expect(box.tack(['daemon', 'status']).stdout).toContain('1 live run');
+  db.exec('DROP TRIGGER full');
+  await reach(box, id, 'succeeded');
 });

@@ -50,7 +50,7 @@ export function rustLinker(root: string, target: string): Linker {
 
 /** Files of the same package, and those that import the class or its package. */
 export function javaLinker(target: string): Linker {
-  const packageOf = (text: string) => /^[^\S\r\n]*package\s+([\w.]+)/m.exec(text)?.[1];
+  const packageOf = (text: string) => /^[ \t\ufeff\u00a0]*package\s+([\w.]+)/m.exec(text)?.[1];
   const own = packageOf(smallText(target, 2 ** 21) ?? '');
   const type = moduleName(target);
   const [qualified, named] = [wordPattern(`${own}.${type}`), wordPattern(type)];

@@ -21,7 +21,7 @@ export const specsFolder = (root: string) => path.join(root, '.tack/specs');
 
 /** As a list item, heading, table row or paragraph, with or without emphasis. */
 const DEFINITION =
-  /^\s*(?:#{1,6} |[-*+] |\d+[.)] |\d+[、）]|\|)?\s*(?:\[[ x]\] )?[*_`]{0,2}AC-(\d{1,6})[*_`]{0,2}\s*(?:[(（](changed|removed)[)）])?[*_`]{0,2}(?![\w,/])\s*[:：.|–—-]?[*_`]{0,2}(.*)$/i;
+  /^\s*(?:(?:#{1,6} |[-*+] |\d+[.)] |\d+[、）]|\|)\s*)?(?:\[[ x]\] )?[*_`]{0,2}AC-(\d{1,6})[*_`]{0,2}\s*(?:[(（](changed|removed)[)）])?[*_`]{0,2}(?![\w,/])\s*[:：.|–—-]?[*_`]{0,2}(.*)$/i;
 const NEW_BLOCK = /^\s*(?:$|#{1,6} |\||```|~~~)|^(?:[-*+]|\d+[.)]) |^\d+[、）]/;
 
 /** Every criterion that Markdown defines, in order. Indented and wrapped lines belong to the one above. */

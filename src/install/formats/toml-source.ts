@@ -41,8 +41,9 @@ export function statementsOf(text: string): Statement[] {
 }
 
 function keysOf(chain: unknown): string[] {
-  const [key, inner] = (isRecord(chain) && Object.entries(chain)[0]) || [];
-  return key === undefined ? [] : [key, ...keysOf(inner)];
+  const keys: string[] = [];
+  for (let link = chain; isRecord(link); link = Object.values(link)[0]) keys.push(...Object.keys(link));
+  return keys;
 }
 
 /** The comment at the end of a statement's last line, with the space before it. */

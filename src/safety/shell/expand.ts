@@ -7,7 +7,7 @@ export const escapeGlob = (text: string) => text.replace(/[\\*?[\]{}()!+@|]/g, '
 
 /** Text that the shell will still match against files. */
 export const globbed = (text: string): Word =>
-  /[*?]|\[.+\]/.test(text) ? { ...literal(text), pattern: text } : literal(text);
+  /[*?]|\[[^[]+\]/.test(text) ? { ...literal(text), pattern: text } : literal(text);
 
 /** The arguments that one written word becomes. With `quoted` it is not split at spaces. */
 export function expandWord(node: Node, scope: Scope, quoted = false): Word[] {
