@@ -12,7 +12,7 @@ const ALWAYS =
   /\bwhere\s+\(?(?:true|1|(\S+)\s*=\s*\1|\w*id\s*(?:>=?\s*0|is\s+not\s+null))\)?\s*$|\bor\s+(?:true|1\s*=\s*1)\b/i;
 
 /** The first statement that drops data or changes every row. */
-export function destructiveStatement(sql: string): string | undefined {
+function destructiveStatement(sql: string): string | undefined {
   const text = sql.replace(QUOTED, (found) => (found[0] === "'" ? `'${found.length}'` : ' '));
   const statements = text
     .split(/;|^[^\S\r\n]*go[ \t\r]*$|^\\\w.*$/im)
