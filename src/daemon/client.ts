@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { thisBuild } from '../base/build.ts';
 import { errorCode, TackError, UsageError } from '../base/errors.ts';
 import { makePrivateFolder } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
@@ -80,6 +81,15 @@ export async function callIfRunning<Result>(host: Host, method: string, params: 
 }
 
 export const daemonStatus = (host: Host) => callIfRunning<DaemonStatus>(host, 'daemon.status');
+
+/** What to tell the user, where a daemon runs other code than this command. */
+export function otherBuild({ build, outdated }: DaemonStatus): string | undefined {
+  if (outdated) {
+    return 'tackroom was upgraded since the daemon started. It is replaced once no work is under way; in the foreground, restart it.';
+  }
+  if (build === thisBuild().id) return undefined;
+  return 'The daemon is of another tackroom than this command. Run `tack daemon stop`, and start it again.';
+}
 
 /** Starts a daemon that stays until it is stopped. One that started on demand is told to stay. */
 export const startDaemon = (host: Host) => callDaemon<DaemonStatus>(host, 'daemon.stay');

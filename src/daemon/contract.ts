@@ -33,7 +33,9 @@ export interface DaemonStatus {
   startedAt: number;
   /** It exits when it has been idle for a while. */
   onDemand: boolean;
-  /** tackroom was upgraded since it started. */
+  /** The id of the code that it runs. */
+  build?: string;
+  /** Its own files were upgraded since it started. */
   outdated?: boolean;
   services: Record<string, { busy: boolean; underWay?: number; description?: string }>;
 }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { thisBuild } from '../base/build.ts';
 import { errorMessage, TackError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
 import { tryLock } from '../base/lock.ts';
@@ -64,6 +65,7 @@ export async function serve(host: Host, options: ServeOptions): Promise<DaemonSt
   const { log } = options;
   const release = await takeOver(host);
   const startedAt = host.now();
+  const { id } = thisBuild();
   const idleMs = 1000 * (Number(host.env.TACK_DAEMON_IDLE_SECONDS) || IDLE_SECONDS);
   const running = new Map<string, RunningService>();
   const leaving = new AbortController();
@@ -73,7 +75,7 @@ export async function serve(host: Host, options: ServeOptions): Promise<DaemonSt
   let calls = 0;
 
   const status = (): DaemonStatus => ({
-    ...{ pid: process.pid, version: VERSION, startedAt, onDemand, outdated: builtAt() !== build },
+    ...{ pid: process.pid, version: VERSION, build: id, startedAt, onDemand, outdated: builtAt() !== build },
     services: Object.fromEntries(
       [...running].map(([name, service]) => [
         name,

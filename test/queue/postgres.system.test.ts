@@ -126,7 +126,17 @@ test('a worker with the label clones, runs the agent and pushes its branch; its 
   const origin = publish(box);
   const prompt = task([{ write: 'a.txt', content: 'from afar' }, { say: 'Wrote it.' }]);
   expect(box.tack(['task', 'add', prompt, '--label', 'gpu']).stderr).toContain('No worker takes the label gpu');
-  box.json(['task', 'add', '--shell', 'cp a.txt b.txt', '--label', 'gpu', '--after', '1']);
+  box.json([
+    'task',
+    'add',
+    '--shell',
+    'git status -s && cp a.txt b.txt',
+    '--sandbox',
+    '--label',
+    'gpu',
+    '--after',
+    '1',
+  ]);
   box.json(['task', 'add', '--shell', 'true']);
   const worker = start(machine, 'worker', '--label', 'gpu', '--name', 'far');
 

@@ -55,7 +55,8 @@ test('research-watch is a new conversation each time, and is shown its last resu
   const feed = await mockService((_request, nth) => (nth < 3 ? `<entry>Paper ${nth}</entry>` : [500, '']));
   const box = runBox();
   expect(box.tack(['cron', 'add', '--recipe', 'research-watch']).stderr).toContain('needs --input');
-  const first = await runRecipe(box, 'research-watch', '--input', feed.url);
+  const first = await runRecipe(box, 'research-watch', '--input', feed.url, 'Vector search');
+  expect(first.result).toContain('Vector search');
   const second = await runAgain(box, 'research-watch');
   expect(second.result).toMatch(/Paper 2.*earlier result of.*Paper 1/s);
   expect(second.run).not.toBe(first.run);

@@ -28,6 +28,16 @@ test("a schedule's command writes only where it was told, and sees none of tackr
   expect(written()).toEqual(places);
 });
 
+test('a link in the workspace opens nothing outside it', async () => {
+  const box = sandbox({ git: false, files: { 'out/a': '', '~/private/a': '' } });
+  await scheduled(box, 'ls -A $TACK_HOME; touch ~/private/new', '--write', 'out', '--name', 'a');
+  fs.rmSync(box.path('out'), { recursive: true });
+  fs.symlinkSync(box.path('~/private'), box.path('out'));
+  fs.symlinkSync(`${box.data}/daemon`, box.path('.tack'));
+  box.write({ '.git': `gitdir: ${box.data}/queue` });
+  expect((await ended(box, (await json(box, ['cron', 'run', 'a'])).id)).result).toMatch(/^touch: .*Read-only/);
+});
+
 test('a command reaches a server only where it declared the network', async () => {
   const server = await mockService(() => '');
   const box = sandbox({ git: false });

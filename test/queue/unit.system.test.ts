@@ -32,6 +32,7 @@ test('systemd accepts the unit, and what it reads there runs tasks and asks for 
   const box = sandbox({ home: HOME, git: false });
   const { cli, upgrade } = installIn(box);
   const { file } = JSON.parse(box.run(process.execPath, [cli, 'daemon', 'install', '--json']).stdout);
+  expect(box.tack(['doctor']).stdout).toContain('starts another Node or tackroom');
   const verify = (env = {}) =>
     box.run('systemd-analyze', ['--user', 'verify', file], { env: { XDG_RUNTIME_DIR: box.env.TMPDIR, ...env } });
   const { code, stderr } = verify();

@@ -4,10 +4,9 @@ import type { DaemonStatus } from '../../daemon/contract.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import type { Terminal } from '../terminal.ts';
 
-const OUTDATED =
-  'tackroom was upgraded since it started. It is replaced once no work is under way; in the foreground, restart it.';
-
-function report(terminal: Terminal, status: DaemonStatus | undefined): void {
+async function report(terminal: Terminal, status: DaemonStatus | undefined): Promise<void> {
+  const { otherBuild } = await import('../../daemon/client.ts');
+  const notice = status && otherBuild(status);
   terminal.result({ running: status !== undefined, ...status }, () => {
     if (!status)
       return 'The daemon is not running. `tack run` starts it when needed, and `tack daemon start` for good.';
@@ -16,7 +15,7 @@ function report(terminal: Terminal, status: DaemonStatus | undefined): void {
       `The daemon is running: process ${status.pid}, tackroom ${status.version}, for ${minutes} min.`,
       ...Object.values(status.services).flatMap(({ description }) => description ?? []),
       ...(status.onDemand ? ['It exits when it has no work, schedule or route to look after.'] : []),
-      ...(status.outdated ? [OUTDATED] : []),
+      ...(notice ? [notice] : []),
     ].join('\n');
   });
 }
@@ -46,14 +45,14 @@ const start = tackCommand('start', {
   if (terminal.dryRun)
     return terminal.result({ started: false }, () => 'Would start the daemon, unless it is running.');
   const { startDaemon } = await import('../../daemon/client.ts');
-  report(terminal, await startDaemon(terminal.host));
+  await report(terminal, await startDaemon(terminal.host));
 });
 
 const status = tackCommand('status', { summary: 'Say whether it is running', example: 'tack daemon status' }).action(
   async (_options, command) => {
     const terminal = terminalOf(command);
     const { daemonStatus } = await import('../../daemon/client.ts');
-    report(terminal, await daemonStatus(terminal.host));
+    await report(terminal, await daemonStatus(terminal.host));
   },
 );
 

@@ -43,6 +43,9 @@ export async function add(terminal: Terminal, given: string | undefined, prompt:
   const { host } = terminal;
   refuseInJob(terminal);
   const recipe = await recipeOf(flags);
+  // A recipe has a time of its own, so words alone are a prompt to add to it.
+  if (recipe && prompt === undefined && !/^\s*(?:[\d*@+]|in \d)/i.test(given ?? ''))
+    [given, prompt] = [undefined, given];
   const written = (given ?? recipe?.when)?.trim();
   if (!written)
     throw new UsageError('Say when it is to run.', { hint: 'Such as: tack cron add "0 8 * * 1-5" "<prompt>"' });

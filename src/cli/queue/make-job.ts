@@ -6,7 +6,8 @@ import { tryGit } from '../../base/git.ts';
 import type { Host } from '../../base/host.ts';
 import { resolvePath, toPosix } from '../../base/paths.ts';
 import { findProject } from '../../base/project.ts';
-import { checkEnforceable } from '../../queue/jobs/consent.ts';
+import { daemonStatus } from '../../daemon/client.ts';
+import { checkEnforceable, refuse } from '../../queue/jobs/consent.ts';
 import { readDelivery, readInput } from '../../queue/jobs/targets.ts';
 import { DEFAULT_LABEL, type Job } from '../../queue/model.ts';
 import { databaseUrl } from '../../queue/open.ts';
@@ -77,14 +78,23 @@ export function checkText(job: Job): void {
   }
 }
 
+/** A daemon that does not name its build is from before the sandbox, and would run the command without it. */
+async function requireSandboxingDaemon(host: Host): Promise<void> {
+  const status = await daemonStatus(host);
+  if (!status || status.build) return;
+  throw refuse('the daemon is of an older tackroom, with no sandbox', 'Run `tack daemon stop`, and start it again.');
+}
+
 /** Settles the harness now, so that what the user consents to is what runs, and refuses what it could not enforce. */
 export async function checkedJob(host: Host, job: Job): Promise<Job> {
   checkText(job);
   if (job.shell) {
     checkEnforceable(job);
     // A worker checks its own machine.
-    if (job.sandbox && !databaseUrl(host)) await (await import('../../queue/jobs/sandbox.ts')).trySandbox(host, job);
-    return job;
+    if (!job.sandbox || databaseUrl(host)) return job;
+    await (await import('../../queue/jobs/sandbox.ts')).trySandbox(host, job);
+    await requireSandboxingDaemon(host);
+    return { ...job, sandbox: { write: job.sandbox.write.map((folder) => realTarget(resolvePath(host, folder))) } };
   }
   if (!databaseUrl(host)) {
     const { planJob } = await import('../../queue/jobs/plan.ts');

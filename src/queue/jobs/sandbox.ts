@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { realTarget } from '../../base/files.ts';
+import { mainWorktree } from '../../base/git.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath, isInside } from '../../base/paths.ts';
 import { findProgram, runProgram } from '../../base/process.ts';
@@ -22,14 +23,17 @@ interface Rule {
 function rulesFor(host: Host, { sandbox }: Job): Rule[] {
   const { root, repository } = findProject(host);
   const top = repository?.root ?? root;
-  const rules = (access: Rule['access'], ...places: (string | undefined)[]): Rule[] =>
-    places.flatMap((place) => (place && fs.existsSync(place) ? { place: realTarget(place), access } : []));
-  const declared = rules('write', ...(sandbox?.write ?? []).map((folder) => path.resolve(host.cwd, folder)));
+  // An earlier run may have left a link in the workspace, to have what it points at opened.
+  const isGenuine = (place: string) => !isInside(top, place) || isInside(top, realTarget(place));
+  const rules = (access: Rule['access'], ...places: string[]): Rule[] =>
+    places.filter(fs.existsSync).map((place) => ({ place: realTarget(place), access }));
+  const shared = repository && mainWorktree(repository) !== top ? [repository.commonDir] : [];
+  const declared = (sandbox?.write ?? []).map((folder) => path.resolve(realTarget(host.cwd), folder));
   return [
     ...rules('write', top),
     // Git's hooks and settings run outside the sandbox later, and `.tack` holds the team's memory.
-    ...rules('read', path.join(top, '.git'), repository?.commonDir, path.join(root, '.tack')),
-    ...declared,
+    ...rules('read', ...[path.join(top, '.git'), ...shared, path.join(root, '.tack')].filter(isGenuine)),
+    ...rules('write', ...declared.filter(isGenuine)),
     ...rules('none', dataPath(host), environmentFile(host)),
   ].sort((a, b) => a.place.length - b.place.length);
 }
