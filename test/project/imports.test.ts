@@ -49,6 +49,13 @@ test('features do not load each other in a circle', () => {
   expect([...uses.keys()].flatMap((part) => circles(part, [part]))).toEqual([]);
 });
 
+test('the architecture page names every folder', () => {
+  const page = fs.readFileSync(path.join(REPO, 'docs/architecture.md'), 'utf8');
+  expect(
+    [...new Set(sources.map(({ file }) => folderOf(file)))].filter((name) => !page.includes(`\`${name}\``)),
+  ).toEqual([]);
+});
+
 test("only src/harness branches on a harness's name", () => {
   const named = /(?:[=!]== |case )'(?:claude|codex|gemini|cursor|opencode|qwen|copilot|codebuddy|kimi|openclaw|zed)'/;
   const found = sources.filter(({ file, text }) => folderOf(file) !== 'harness' && named.test(text));

@@ -1,10 +1,11 @@
 import { TackError, UsageError } from '../../base/errors.ts';
+import { DAY_MS } from '../../base/time.ts';
 import { count } from '../../base/words.ts';
 import { type Instinct, idFor, newInstinct } from '../../learn/instinct.ts';
 import type { Shelves } from '../../learn/shelf.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import type { Terminal } from '../terminal.ts';
-import { whole } from '../values.ts';
+import { duration, whole } from '../values.ts';
 import { ID, onShelves, requirePerson, scopeOption } from './shared.ts';
 
 const MAX_CHARS = 250;
@@ -130,8 +131,10 @@ export const prune = tackCommand('prune', {
   example: 'tack instincts prune --dry-run',
   changes: true,
 })
-  .option('--days <number>', 'how long without review or evidence (default: 30)', whole(1, 100_000))
-  .action(async ({ days = 30 }, command) => {
+  .option('--older-than <time>', 'how long without review or evidence (default: 30d)', duration)
+  .option('--days <number>', 'the same, in days', whole(1, 100_000))
+  .action(async ({ olderThan, days: inDays = 30 }, command) => {
+    const days = olderThan === undefined ? inDays : olderThan / DAY_MS;
     const terminal = terminalOf(command);
     const { stale } = await loadReview();
     const sweep = (isReal: boolean) =>
