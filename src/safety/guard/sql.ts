@@ -15,7 +15,7 @@ const ALWAYS =
 function destructiveStatement(sql: string): string | undefined {
   const text = sql.replace(QUOTED, (found) => (found[0] === "'" ? `'${found.length}'` : ' '));
   const statements = text
-    .split(/;|^[^\S\r\n]*go[ \t\r]*$|^\\\w.*$/im)
+    .split(/;|^[ \t\ufeff]*go[ \t\r]*$|^\\\w.*$/im)
     .map((part) => part.trim().replace(/^(?:explain\s+\(?analyze\)?|do\s+\$\w*\$\s*begin)\s+/i, ''));
   const rolledBack =
     /^(?:begin|start\s+transaction)\b/i.test(statements.find(Boolean) ?? '') &&
