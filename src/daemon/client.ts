@@ -15,6 +15,8 @@ import type { DaemonStatus } from './contract.ts';
 
 const START_MS = 60_000;
 const ANSWER_MS = 120_000;
+/** Calls that do no harm if the next daemon gets them too. */
+const REPEATABLE = /\.(?:status|stay|wake)$/;
 const MAX_LOG_BYTES = 1024 ** 2;
 
 /** `undefined` when no daemon takes the call. */
@@ -29,7 +31,9 @@ async function send(host: Host, method: string, params: unknown): Promise<Reply 
     return reply.leaving ? undefined : reply;
   } catch (cause) {
     if (errorCode(cause) === 'ENOENT' || errorCode(cause) === 'ECONNREFUSED') return undefined;
-    if (!signalProcess(address.pid, 0) && method === 'daemon.status') return undefined;
+    // One that is dying still takes connections, and then drops them.
+    const wasDropped = cause instanceof SyntaxError || ['ECONNRESET', 'EPIPE'].includes(errorCode(cause) ?? '');
+    if (wasDropped && REPEATABLE.test(method)) return undefined;
     throw new TackError(`The daemon, process ${address.pid}, did not answer.`, {
       hint: `See ${logFile(host)}.`,
       cause,

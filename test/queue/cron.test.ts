@@ -64,6 +64,12 @@ test.each([
   expect((await history())[0].note).toContain('it was missed');
 });
 
+test('one time that passes before the schedule is stored or approved still runs, once', async () => {
+  const { pass, fired } = await scheduled('2027-01-01T00:00:00Z', '2027-01-01T00:00:05Z', { state: 'pending' });
+  await pass(2 * MINUTE, MINUTE);
+  expect(await fired()).toEqual(['01-01T00:01']);
+});
+
 test('a clock that is set back repeats nothing, and a pause fires nothing', async () => {
   const { pass, fired, queue } = await scheduled('0 * * * *', '2027-01-01');
   for (const hours of [2, -2, 2]) await pass(hours * HOUR, Math.sign(hours) * HOUR);

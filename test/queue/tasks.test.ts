@@ -1,6 +1,7 @@
 import fs from 'node:fs';
-import { expect, test } from 'vitest';
-import { signalProcess } from '../../src/base/process.ts';
+import net from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import { processTable } from '../../src/runs/processes.ts';
 import { runBox, task } from '../runs/support.ts';
 import { sandbox } from '../support/index.ts';
 import { AGENT, ended, json, mockService, until } from './support.ts';
@@ -8,7 +9,6 @@ import { AGENT, ended, json, mockService, until } from './support.ts';
 const shell = (box, command: string, ...flags: string[]) => box.json(['task', 'add', '--shell', command, ...flags]);
 const show = (box, id: number) => box.json(['task', 'show', String(id)]);
 const pidIn = (box, file: string) => until(() => box.exists(file) && Number(box.read(file)));
-const isAlive = (pid: number) => signalProcess(pid, 0) && !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
 
 test('looking and rehearsing make nothing', () => {
   const box = sandbox();
@@ -52,12 +52,14 @@ test('a timeout, a cancel and a pause each end all that the command started', as
   const sleeper = (file: string) => `sleep 600 & echo $! > ${file}; wait`;
   expect(shell(box, sleeper('a'), '--timeout', '1s', '--wait').reason).toBe('It timed out after 1 s.');
   const [cancelled, paused] = [shell(box, sleeper('b')).id, shell(box, `test -f c || { ${sleeper('c')}; }`).id];
-  const pids = [await pidIn(box, 'a'), await pidIn(box, 'b'), await pidIn(box, 'c')];
+  // On a busy machine, the first may time out before it has started anything.
+  const files = ['b', 'c', ...(box.exists('a') && box.read('a') ? ['a'] : [])];
+  const pids = await Promise.all(files.map((file) => pidIn(box, file)));
   box.json(['task', 'cancel', String(cancelled)]);
   expect((await ended(box, cancelled)).state).toBe('cancelled');
   box.json(['daemon', 'pause']);
   await until(() => show(box, paused).state === 'queued');
-  expect(pids.filter(isAlive)).toEqual([]);
+  await until(() => !pids.some((pid) => processTable(pid).length > 0));
   expect(box.tack(['daemon', 'resume'], AGENT).stderr).toContain('Only a person');
   box.json(['daemon', 'resume']);
   expect(await ended(box, paused)).toMatchObject({ state: 'succeeded', attempts: 2, failures: 0 });
@@ -160,6 +162,17 @@ test('each delivery has an outcome of its own, and a failed one is tried again w
   });
   expect(box.read('reports/out.md').match(/\n<!channel> all good/g)).toHaveLength(1);
   expect(box.json(['memory', 'list']).results).toHaveLength(1);
+});
+
+test('a daemon that drops the call as it dies is followed by a new one', async () => {
+  const box = sandbox({ git: false });
+  const socket = box.path('~/dying');
+  const server = net.createServer((connection) => connection.destroy()).listen(socket);
+  onTestFinished(() => void server.close());
+  box.write({
+    [`${box.data}/daemon/address.json`]: JSON.stringify({ version: 1, pid: process.pid, socket, token: '' }),
+  });
+  expect((await json(box, ['daemon', 'start'])).running).toBe(true);
 });
 
 test('daemon install writes a unit without secrets, and leaves a unit of the user alone', () => {

@@ -4,14 +4,14 @@ import { isPaused, tasksById } from '../store.ts';
 import { addTask } from '../tasks.ts';
 import { type HistoryEntry, type Schedule, sourceOf } from './model.ts';
 import { addHistory, dueSchedules, nextDue, overCap, saveTrigger } from './store.ts';
-import { nextTimes } from './times.ts';
+import { isOneTime, nextTimes } from './times.ts';
 
 /** A tick that is noticed later than this was missed. */
 const GRACE_MS = 60_000;
 
-/** Makes it due at its next time from now on. */
+/** Makes it due at its next time from now on. One time that passed before it was approved counts as missed. */
 export function armed(schedule: Schedule, now: number): Schedule {
-  const [next] = nextTimes(schedule, now);
+  const [next] = nextTimes(schedule, schedule.state === 'pending' && isOneTime(schedule) ? 0 : now);
   return { ...schedule, next, state: next === undefined ? 'done' : 'active' };
 }
 
