@@ -132,7 +132,8 @@ export class Store {
   }
 
   #create(): void {
-    if (isInside(storesFolder(this.host), this.root)) throw new TackError(`${this.root} is tackroom's own folder.`);
+    if (isInside(storesFolder(this.host), this.root))
+      throw new TackError(`${this.root} is tackroom's own folder.`, { hint: 'Run this in a project.' });
     for (const folder of ['objects', 'refs', 'info']) makePrivateFolder(this.path('git', folder));
     const posix = this.host.platform !== 'win32';
     const core = `filemode = ${posix}\nsymlinks = true\nprotectNTFS = ${!posix}\nlongpaths = true\ncompression = 1`;

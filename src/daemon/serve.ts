@@ -32,7 +32,9 @@ async function takeOver(host: Host): Promise<() => void> {
     }
     await sleep(20);
   }
-  throw new TackError(`Another process holds ${lockFile(host)} and does not answer.`);
+  throw new TackError(`Another process holds ${lockFile(host)} and does not answer.`, {
+    hint: 'Try `tack daemon stop`, then start it again.',
+  });
 }
 
 /** A shell that waits on a pipe from us. If the pipe closes without a word we were killed, and it ends our agents. */

@@ -25,7 +25,8 @@ export function readInstincts(source: string, now: number): { instincts: Instinc
   const skipped: Skipped[] = [];
   const instincts = files.sort().flatMap((file) => {
     try {
-      if (fs.statSync(file).size > MAX_BYTES) throw new TackError(`${file} is larger than 8 MB.`);
+      if (fs.statSync(file).size > MAX_BYTES)
+        throw new TackError(`${file} is larger than 8 MB.`, { hint: 'Split it, and import each part.' });
       return parseInstincts(masked(readStrictly(file) ?? ''), file, now);
     } catch (error) {
       skipped.push({ origin: file, reason: errorMessage(error).replace(file, 'This file') });

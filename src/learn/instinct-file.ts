@@ -18,7 +18,10 @@ export function parseInstincts(text: string, file: string, changedAt: number): I
     const fields = readFields(parts[i] ?? '');
     const last = blocks.at(-1);
     if (fields.id) blocks.push({ fields, body: parts[++i] ?? '' });
-    else if (fields.trigger) throw new TackError(`${file}: the instinct "${fields.trigger}" has no id.`);
+    else if (fields.trigger)
+      throw new TackError(`${file}: the instinct "${fields.trigger}" has no id.`, {
+        hint: 'Add an `id:` line to its frontmatter.',
+      });
     // A horizontal rule in a body.
     else if (last) last.body += `***${parts[i]}`;
   }

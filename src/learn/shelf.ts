@@ -72,7 +72,10 @@ export class Shelf {
     const file = this.fileOf(id);
     try {
       const [instinct, another] = parseInstincts(readText(file) ?? '', file, Math.floor(fs.statSync(file).mtimeMs));
-      if (instinct?.id !== id || another) throw new TackError(`${file} must hold one instinct, with the id ${id}.`);
+      if (instinct?.id !== id || another)
+        throw new TackError(`${file} must hold one instinct, with the id ${id}.`, {
+          hint: 'Name the file after its id, or bring it in with `tack instincts import`.',
+        });
       instinct.scope = this.id === GLOBAL ? 'global' : 'project';
       this.instincts.set(id, instinct);
       this.#stored.set(id, JSON.stringify(instinct));

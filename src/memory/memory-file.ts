@@ -72,7 +72,10 @@ export function readMemoryFile(
   file: string,
   stats = fs.lstatSync(file),
 ): Memory {
-  if (!stats.isFile()) throw new TackError(`${file} is not a plain file; links are not followed.`);
+  if (!stats.isFile())
+    throw new TackError(`${file} is not a plain file; links are not followed.`, {
+      hint: 'Put a copy in place of the link.',
+    });
   if (stats.size > LIMITS.fileBytes) {
     throw new TackError(`${file} is larger than ${LIMITS.fileBytes / 1024} KiB.`, { hint: 'Split it up.' });
   }

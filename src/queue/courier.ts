@@ -67,7 +67,9 @@ export function courier(
 export async function redeliver(tx: Transaction, id: number): Promise<Task> {
   const { task } = await getTask(tx, id);
   if (task.holder || !task.deliveries?.some(({ state }) => state === 'failed')) {
-    throw new TackError(`Task ${id} has no failed delivery to try again.`);
+    throw new TackError(`Task ${id} has no failed delivery to try again.`, {
+      hint: `\`tack task show ${id}\` lists its deliveries.`,
+    });
   }
   const deliveries = task.deliveries.map(
     (each): Delivery => (each.state === 'failed' ? { to: each.to, state: 'pending' } : each),

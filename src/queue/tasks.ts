@@ -107,7 +107,10 @@ export async function retryTask(tx: Transaction, id: number, { byAgent = false }
 
 export async function cancelTask(tx: Transaction, id: number): Promise<Task> {
   const { task } = await getTask(tx, id);
-  if (!isOpen(task)) throw new TackError(`Task ${id} has already ended: it ${pastTense(task)}.`);
+  if (!isOpen(task))
+    throw new TackError(`Task ${id} has already ended: it ${pastTense(task)}.`, {
+      hint: `\`tack task retry ${id}\` runs it again.`,
+    });
   if (task.state !== 'running')
     return moveTask(tx, { ...task, state: 'cancelled', reason: undefined, endedAt: tx.now });
   tx.announce('orders');

@@ -52,5 +52,7 @@ export async function claimPorts(taken: Set<number>, earlier: number | undefined
     if (free.every(Boolean)) return first;
     taken.delete(first);
   }
-  throw new TackError(`No ${PORTS_PER_RUN} ports in a row are free from ${FIRST_PORT} to ${LAST_PORT}.`);
+  throw new TackError(`No ${PORTS_PER_RUN} ports in a row are free from ${FIRST_PORT} to ${LAST_PORT}.`, {
+    hint: 'Stop some runs, or the programs that listen there.',
+  });
 }

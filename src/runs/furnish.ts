@@ -47,7 +47,10 @@ async function install(host: Host, { harness, variant }: RunSpec): Promise<strin
   const { plan } = await runSetup(site, { ...variant, targets: [harness] });
   // The worktree is not one of the user's installs, and its lock already says what is ours.
   fs.rmSync(site.ledgerFile, { force: true });
-  if (plan.problems[0]) throw new TackError(`The worktree could not be set up: ${plan.problems[0]}`);
+  if (plan.problems[0])
+    throw new TackError(`The worktree could not be set up: ${plan.problems[0]}`, {
+      hint: '`tack doctor` in your checkout shows what to repair.',
+    });
   return plan.changes.map(({ real }) => real);
 }
 

@@ -23,7 +23,9 @@ export async function post(what: string, url: string, body: object, headers = {}
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
   } catch (error) {
     const cause = errorMessage((error as Error).cause ?? error).replaceAll(url, 'its address');
-    throw new TackError(`The ${what} could not be reached: ${cause}.`);
+    throw new TackError(`The ${what} could not be reached: ${cause}.`, {
+      hint: 'Check its address, and that it is up.',
+    });
   }
 }
 

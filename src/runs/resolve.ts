@@ -20,7 +20,10 @@ export async function prepareToResolve(host: Host, run: Run): Promise<string> {
       hint: `Try \`tack runs merge ${run.id}\`.`,
     });
   }
-  if (runsIn(host, run.cwd).some(isLive)) throw new TackError(`An agent is at work in the worktree of run ${run.id}.`);
+  if (runsIn(host, run.cwd).some(isLive))
+    throw new TackError(`An agent is at work in the worktree of run ${run.id}.`, {
+      hint: 'Wait for it to end, or stop it with `tack runs stop`.',
+    });
   if (!readScaffolding(host, worktree.path) || !fs.existsSync(worktree.path)) {
     throw new TackError(`The worktree of run ${run.id} was removed.`, {
       hint: `Bring it back with \`tack runs resume ${run.id}\` first.`,

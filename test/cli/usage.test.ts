@@ -45,6 +45,16 @@ test('`tack help` runs nothing, and common flags may come first', () => {
   expect(JSON.parse(stdout).root).toBe(box.project);
 });
 
+test("instincts take the other commands' words for a scope and an age", () => {
+  const box = sandbox();
+  const [{ id }] = box.json(['instincts', 'add', '--trigger', 'when testing', '--action', 'Run make test.']).instincts;
+  box.tack(['instincts', 'promote', id]);
+  expect(box.json(['instincts', 'show', id, '--scope', 'user']).instinct.scope).toBe('global');
+  box.json(['instincts', 'add', '--trigger', 'when merging', '--action', 'Squash.'], { env: { CLAUDECODE: '1' } });
+  const pruned = (age: string) => box.json(['instincts', 'prune', '--older-than', age, '--dry-run']).instincts.length;
+  expect([pruned('1d'), pruned('1ms')]).toEqual([0, 1]);
+});
+
 test('the overview fits a screen', () => {
   const lines = sandbox().tack(['--help']).stdout.trimEnd().split('\n');
   expect(lines.length).toBeLessThanOrEqual(24);

@@ -15,7 +15,7 @@ import { sandbox } from '../support/index.ts';
 
 /** These are only checked against the command definitions. */
 const CANNOT_RUN: [RegExp, why: string][] = [
-  [/^npm |\bnpm run |^git clone/, 'builds or tests this repository, which test/package does'],
+  [/^(?!curl |cd your-project$)(?!.*\btack )/, 'is not ours to run, or builds and tests this repository, as CI does'],
   [/TACK_DATABASE_URL|^tack worker|--label |^ssh /, 'needs other machines; see test/queue/postgres.system.test.ts'],
   [/^(?:claude|gemini|codex) |--harness \S*(?:,|codex).*|runs trust/, 'needs a real client; see test/clients'],
 ];

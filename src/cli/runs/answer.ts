@@ -34,7 +34,10 @@ export async function approve(terminal: Terminal, id: string | undefined, { alwa
   const requests = id
     ? [await firstRequest(terminal, id)]
     : pendingRequests(host).filter(({ run }) => getRun(host, run).project === project);
-  if (requests.length === 0) throw new TackError('No run of this project is waiting for permission.');
+  if (requests.length === 0)
+    throw new TackError('No run of this project is waiting for permission.', {
+      hint: '`tack runs --all` shows those of every project.',
+    });
   if (always && id && requests[0]?.tool !== 'shell')
     throw new UsageError('Only a command can be permitted again and again.', { hint: 'Leave out --always.' });
   if (terminal.dryRun) return terminal.result({ requests }, () => requests.map(requestText).join('\n'));
