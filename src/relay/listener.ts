@@ -2,10 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { listFolder, makePrivateFolder, writePrivate } from '../base/files.ts';
+import { findRepository } from '../base/git.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath, isInside, packagePath } from '../base/paths.ts';
 import { writeStored } from '../base/stored.ts';
 import { realPath, statOf } from '../safety/disk.ts';
+import { filterKeysOf, inertGit } from '../safety/guard/inert-git.ts';
 import { isSilent, MAILBOX, offerFile, type Request, readMessage, replyFolder, VERSION } from './mailbox.ts';
 
 /** Long enough for a call that waits at a permission prompt. */
@@ -16,7 +18,7 @@ const RELAYED: Record<string, RegExp> = {
   flow: /^(?:|start|status|next|abort|report)$/,
   verify: /^/,
   canvas: /^(?:open|await|end)$/,
-  memory: /^(?:|save|handoff|search|list|read|update|promote|forget|graph|doctor)$/,
+  memory: /^(?:|save|handoff|search|list|read|update|graph|doctor)$/,
 };
 
 const requestSchema = z.object({
@@ -40,7 +42,7 @@ export function listen(host: Host, top: string): void {
     const watcher = fs.watch(folder, { persistent: false }, (_, name) => {
       const id = MAILBOX.exec(name ?? '')?.[1];
       const listener = listeners.get(key);
-      if (id && listener) onMailbox(listener.host, top, path.join(folder, name ?? ''), id);
+      if (id && listener) void onMailbox(listener.host, top, path.join(folder, name ?? ''), id);
     });
     const close = () => {
       watcher.close();
@@ -57,21 +59,24 @@ export function listen(host: Host, top: string): void {
   }
 }
 
-function onMailbox(host: Host, top: string, mailbox: string, id: string): void {
+async function onMailbox(host: Host, top: string, mailbox: string, id: string): Promise<void> {
   const replies = replyFolder(host, id);
   try {
     if (!fs.existsSync(mailbox)) fs.rmSync(replies, { recursive: true, force: true });
-    else if (!fs.existsSync(replies)) answer(host, top, mailbox, replies);
+    else if (!fs.existsSync(replies)) await answer(host, top, mailbox, replies);
   } catch {
     // Nobody is waiting on the engine. The command inside reports that it got no answer.
   }
 }
 
-function answer(host: Host, top: string, mailbox: string, replies: string): void {
+async function answer(host: Host, top: string, mailbox: string, replies: string): Promise<void> {
   const request = requestSchema.safeParse(readMessage(path.join(mailbox, 'request'))).data;
   if (!request) return;
   makePrivateFolder(replies);
-  const refusal = refusalOf(request, top);
+  // A filter in the repository's config may name a script in the working tree, which the agent can rewrite.
+  const repository = findRepository(top);
+  const filters = repository ? await filterKeysOf(host, repository) : [];
+  const refusal = refusalOf(request, host, top) ?? (filters ? undefined : `Git could not list the filters of ${top}.`);
   if (refusal) {
     writePrivate(path.join(replies, 'stderr'), `error: ${refusal}\n`);
     writePrivate(path.join(replies, 'exit'), '1');
@@ -83,7 +88,7 @@ function answer(host: Host, top: string, mailbox: string, replies: string): void
     .getBuiltinModule('node:child_process')
     .spawn(process.execPath, [packagePath('dist/cli/tack.cjs'), ...request.args], {
       cwd: request.cwd,
-      env: { ...host.env, TACK_RELAYED: '1', TACK_MAILBOX: mailbox },
+      env: { ...host.env, ...inertGit(host, filters), TACK_RELAYED: '1', TACK_MAILBOX: mailbox },
       detached: true,
       stdio: ['pipe', ...outputs],
     });
@@ -92,10 +97,12 @@ function answer(host: Host, top: string, mailbox: string, replies: string): void
   child.stdin?.on('error', () => {}).end(request.input);
 }
 
-function refusalOf({ args, cwd }: Request, top: string): string | undefined {
+function refusalOf({ args, cwd }: Request, host: Host, top: string): string | undefined {
   const [name = '', ...rest] = args;
   const verb = rest.find((arg, i) => arg[0] !== '-' && rest[i - 1] !== '--dir') ?? '';
-  if (!Object.hasOwn(RELAYED, name) || !RELAYED[name]?.test(verb)) {
+  // What an unattended run may reach is set by whoever started it, and a canvas needs a person.
+  const isWithheld = host.env.TACK_RUN && /^(?:memory|canvas)$/.test(name);
+  if (isWithheld || !Object.hasOwn(RELAYED, name) || !RELAYED[name]?.test(verb)) {
     return `\`tack ${name} ${verb}\` does not work from inside a sandbox. Ask the user to run it in a terminal of their own.`;
   }
   const values = rest.map((arg) => arg.replace(/^--[\w-]+=/, ''));

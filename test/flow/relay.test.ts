@@ -15,10 +15,10 @@ function post(box, args: string[], cwd = box.project) {
   return { mailbox, reply, ended };
 }
 
-async function listening() {
+async function listening(env = {}) {
   const box = shop({ '~/.config/tack/tack.toml': '[checks]\ntest = "touch ran"\n', '~/private.md': 'Private\n' });
   await startEngine(box);
-  expect(new Agent(box).shell('tack verify').stdout).toBe('');
+  expect(new Agent(box, { env }).shell('tack verify').stdout).toBe('');
   return box;
 }
 
@@ -35,7 +35,15 @@ test("the project's commands are handed back to the sandbox, and their result is
 test('nothing that approves, and no file outside the project, is within reach', async () => {
   const box = await listening();
   const said = async (...request) => (await post(box, ...request).ended()).stderr;
-  for (const line of ['flow approve', 'flow --dir . approve', 'trust --yes', 'canvas link a.md', 'memory import'])
+  for (const line of [
+    'flow approve',
+    'flow --dir . approve',
+    'trust --yes',
+    'canvas link a.md',
+    'memory import',
+    'memory forget a',
+    'memory promote a',
+  ])
     expect(await said(line.split(' ')), line).toContain('does not work from inside a sandbox');
   for (const line of [
     'flow status --dir ..',
@@ -45,6 +53,23 @@ test('nothing that approves, and no file outside the project, is within reach', 
     expect(await said(line.split(' ')), line).toContain('outside the project');
   expect(await said(['flow'], box.home)).toContain('outside the project');
   expect(await said('memory save --title a --body b --scope user'.split(' '))).toContain('agent');
+});
+
+test("no filter or diff driver of the repository's runs outside", async () => {
+  const box = await listening();
+  box.write({ '.gitattributes': '*.js filter=mark diff=mark\n' });
+  box.commit();
+  for (const key of ['filter.mark.clean', 'diff.mark.textconv', 'diff.mark.command'])
+    box.git('config', key, 'touch ran; cat');
+  box.write({ 'src/cart.js': 'changed\n' });
+  expect((await post(box, ['verify', '--only', 'secrets']).ended()).code).toBe('0');
+  expect(box.exists('ran')).toBe(false);
+});
+
+test('a run or a queued job gets neither memory nor a canvas this way', async () => {
+  const box = await listening({ TACK_RUN: 'k3v9' });
+  for (const line of ['memory save --title a --body b', 'canvas open a.md'])
+    expect((await post(box, line.split(' ')).ended()).stderr, line).toContain('does not work');
 });
 
 test("the empty .git that a sandbox leaves in a package's folder makes no project of it", () => {

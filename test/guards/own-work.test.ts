@@ -74,6 +74,7 @@ test('archives, generators and manifest commands stop only over unsaved work tha
     'tar czf ../all.tgz src docs && tar cf ../docs.tar docs && git archive --prefix=v1/ -o ../v1.tar HEAD',
   ]);
   box.write({ 'src/ui/date-picker.tsx': 'mine\n', 'package.json': '{"scripts":{"a":"b"},"private":true}' });
+  box.run('sh', ['-c', 'mkdir again && tar xf ../docs.tar -C again']);
   const stops = `tar xzf ../all.tgz; tar -x -f ../all.tgz -C .; tar xz < ../all.tgz; tar xf ../v1.tar --strip-components=1
     curl -L example.com/a.tgz | tar xz --strip-components 1; git archive main | tar -x
     npx shadcn@latest add date-picker -o; npm create vite@latest . -- --overwrite; cookiecutter -f gh:acme/template
@@ -81,7 +82,8 @@ test('archives, generators and manifest commands stop only over unsaved work tha
   const passes = `tar xf ../docs.tar; tar xzf ../all.tgz docs; tar xzkf ../all.tgz; tar tzf ../all.tgz; tar xf ../v1.tar
     tar xzf ../all.tgz -C docs; curl -L example.com/a.tgz | tar xz; git stash -u && tar xzf ../all.tgz
     npx shadcn add card --overwrite; npx shadcn add date-picker; npm create vite@latest demo -- --overwrite
-    npm install --force; npm init -f; npx prisma db pull; npm pkg delete scripts.a; npm pkg delete private`;
+    npm install --force; npm init -f; npx prisma db pull; npm pkg delete scripts.a; npm pkg delete private
+    tar xf ../docs.tar -C again; npx create-release --force`;
   for (const [lines, expected] of [
     [stops, 'stop'],
     [passes, 'pass'],

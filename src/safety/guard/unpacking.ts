@@ -10,16 +10,24 @@ import type { Finding, Scene } from './types.ts';
 interface Spill {
   folder: string;
   picks(name: string): boolean;
+  /** The names come from an archive's own list. */
+  isListed?: boolean;
 }
 
 const LIST_LIMIT_MS = 1500;
 const FORCED = '-f --force --overwrite --overwrite-if-exists';
 const NEW_PROJECT =
-  /^(?:create-[\w-]+|(?:npm|pnpm|yarn|bun) (?:create|init) \S+|(?:rails|ng|nest|hugo|jekyll|flutter|vue|nuxi|dart) (?:new|create|init)|degit|tiged|giget|copier (?:re)?copy)\b/;
+  /^(?:create-[\w-]+|(?:npm|pnpm|yarn|bun) create \S+|(?:rails|ng|nest|hugo|jekyll|flutter|vue|nuxi|dart) (?:new|create|init)|degit|tiged|giget|copier (?:re)?copy)\b/;
 const NEW_PART =
   /^(?:shadcn\S* add|(?:rails|ng|nx|nest|ember) (?:g|generate)|php artisan make:|dotnet new|plop|hygen|yo)\b/;
 
 const everything = () => true;
+
+/** Unpacking gives a file the archive's time, and the first edit takes that away. */
+function isAsUnpacked(file: string): boolean {
+  const { mtimeMs = 0, birthtimeMs = 0 } = statOf(file) ?? {};
+  return mtimeMs < birthtimeMs && mtimeMs % 1000 === 0;
+}
 
 /** Unsaved work that an archive or a generator would write over. */
 export async function checkUnpacking(command: Command, scene: Scene): Promise<Finding | undefined> {
@@ -27,7 +35,10 @@ export async function checkUnpacking(command: Command, scene: Scene): Promise<Fi
   const folder = spill && absolutePath(scene.host, command.cwd, spill.folder);
   const root = folder && realPath(folder);
   if (!spill || !root || !statOf(root)?.isDirectory() || !scene.trees.repositoryOf(root)) return undefined;
-  const picks = (segments: string[]) => segments[0] !== '.git' && spill.picks(segments.join('/'));
+  const picks = (segments: string[]) =>
+    segments[0] !== '.git' &&
+    spill.picks(segments.join('/')) &&
+    !(spill.isListed && isAsUnpacked(path.join(root, ...segments)));
   const loss = await lossOf({ root, spelled: spill.folder, picks, kinds: ['changed', 'untracked', 'ignored'] }, scene);
   return loss?.where === 'project' ? { rule: 'files.unpack', ...loss } : undefined;
 }
@@ -77,7 +88,9 @@ const chosen = (names: string[], members: Word[]) =>
 
 function spillOf(folder: Word | undefined, names: string[]): Spill | undefined {
   const files = new Set(names.map((name) => path.posix.normalize(name)));
-  return folder?.resolved === false ? undefined : { folder: folder?.text ?? '.', picks: (name) => files.has(name) };
+  return folder?.resolved === false
+    ? undefined
+    : { folder: folder?.text ?? '.', picks: (name) => files.has(name), isListed: true };
 }
 
 /** Generators ask before they replace a file, unless told not to. */
@@ -92,15 +105,16 @@ function ofGenerator({ name, words }: Command): Spill | undefined {
   if (!options.has(FORCED) && !(name.startsWith('shadcn') && options.flags.has('-o'))) return undefined;
   if (name === 'cookiecutter') return { folder: options.value('-o --output-dir')?.text ?? '.', picks: everything };
   const project = NEW_PROJECT.exec(line);
-  if (project) return { folder: destinationOf(line.slice(project[0].length), name), picks: everything };
+  const destination = project && destinationOf(line.slice(project[0].length), name);
+  if (destination) return { folder: destination, picks: everything };
   const part = NEW_PART.exec(line);
   return part ? ofPart(line.slice(part[0].length), options) : undefined;
 }
 
 /** The last operand, where those that copy a template have that first. */
-function destinationOf(rest: string, name: string): string {
+function destinationOf(rest: string, name: string): string | undefined {
   const operands = rest.split(' ').filter(Boolean);
-  return operands.slice(/^(?:degit|tiged|giget|copier)$/.test(name) ? 1 : 0).at(-1) ?? '.';
+  return /^(?:degit|tiged|giget|copier)$/.test(name) ? (operands[1] ?? '.') : operands.at(-1);
 }
 
 /** A component or a model goes into files that are named after it. */
