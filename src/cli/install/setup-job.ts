@@ -1,5 +1,7 @@
-import { loadConfig } from '../../base/config/config.ts';
+import { type Config, loadConfig } from '../../base/config/config.ts';
+import { writeTrust } from '../../base/config/trust.ts';
 import { TackError } from '../../base/errors.ts';
+import { installSection } from '../../install/config.ts';
 import { describeWithheld } from '../../install/home-entries.ts';
 import { recordHarnessTrust, runSetup } from '../../install/run.ts';
 import { hookCommandsOf, planSetup, type Setup, type SetupOptions } from '../../install/setup.ts';
@@ -48,7 +50,7 @@ export function firstSetupJob(
   const job = setupJob(site, { adopt: !terminal.underAgent, ...options });
   const config = site.scope === 'project' ? loadConfig(site.host, site.project) : undefined;
   // A wrong setting would otherwise come to light at the trust step, after the files are written.
-  if (config) trustRequests(config);
+  if (config && hasSettings(config)) trustRequests(config);
   const isNew = config !== undefined && config.accepted === undefined;
   return {
     ...job,
@@ -62,11 +64,21 @@ export function firstSetupJob(
   };
 }
 
+/** With only our own table there is nothing to check or accept, and every feature's schema would load for nothing. */
+function hasSettings({ files }: Config): boolean {
+  const keys = Object.values(files).flatMap(({ tables }) => Object.keys(tables));
+  return keys.some((key) => key !== 'version' && key !== installSection.key);
+}
+
 async function trustProject(terminal: Terminal, site: Site): Promise<string[]> {
   if (site.scope === 'user') return [];
   const config = loadConfig(site.host, site.project);
   if (terminal.underAgent) {
     return config.accepted ? [] : ['An agent cannot trust a project. Run `tack trust` in a terminal of your own.'];
+  }
+  if (!hasSettings(config)) {
+    if (!config.accepted) await writeTrust(site.host, config.project, []);
+    return [];
   }
   const open = await grantTrust(terminal, config);
   return open.map((request) => `Off until you accept it with \`tack trust\`: ${request}`);
