@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { thisBuild } from '../base/build.ts';
 import { errorCode, TackError, UsageError } from '../base/errors.ts';
-import { makePrivateFolder } from '../base/files.ts';
+import { makePrivateFolder, readText } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath, packagePath } from '../base/paths.ts';
 import { signalProcess } from '../base/process.ts';
@@ -64,6 +64,13 @@ function launch(host: Host) {
   return child;
 }
 
+function whyNot(host: Host): string {
+  // On a full disk it could not even log the reason.
+  if (fs.statfsSync(daemonFolder(host)).bavail === 0) return ' The disk is full.';
+  const lastLines = (readText(logFile(host)) ?? '').trimEnd().split('\n').slice(-3);
+  return lastLines.findLast((line) => line.startsWith('error:'))?.slice('error:'.length) ?? '';
+}
+
 /** Calls `<feature>.<name>` in the daemon, which is started if need be. */
 export async function callDaemon<Result>(host: Host, method: string, params: unknown = {}): Promise<Result> {
   let child: ReturnType<typeof launch> | undefined;
@@ -75,7 +82,9 @@ export async function callDaemon<Result>(host: Host, method: string, params: unk
     if (hasFailed) break;
     child ??= launch(host);
   }
-  throw new TackError('The daemon did not start.', { hint: `See ${logFile(host)}, or run \`tack daemon\`.` });
+  throw new TackError(`The daemon did not start.${whyNot(host)}`, {
+    hint: `See ${logFile(host)}, or run \`tack daemon\`.`,
+  });
 }
 
 /** The same, but `undefined` where no daemon is running. */

@@ -8,7 +8,7 @@ import type { Claim, Job, Task } from './model.ts';
 import { tasksById } from './store.ts';
 import { addTask } from './tasks.ts';
 
-export const MAX_ITEMS = 10_000;
+const MAX_ITEMS = 10_000;
 
 // Pasted lists have no-break or wide spaces, and Chinese is often typed with none after the box.
 const ITEM = /^(\s*)(?:[-*+]|\d+[.)])\s+\[([\sxX]?)\](?:\s+|(?![([:]))(\S.*)$/;

@@ -175,6 +175,12 @@ test('a daemon that drops the call as it dies is followed by a new one', async (
   expect((await json(box, ['daemon', 'start'])).running).toBe(true);
 });
 
+test('a daemon that cannot start says why', () => {
+  const box = sandbox({ git: false });
+  box.write({ [`${box.data}/runs/runs.db`]: 'not a database'.repeat(100) });
+  expect(box.tack(['daemon', 'start']).stderr).toMatch(/did not start\. .*runs\.db/);
+});
+
 test('daemon install writes a unit without secrets, and leaves a unit of the user alone', () => {
   const box = sandbox({ home: 'my 100% home' });
   const { file, text } = box.json(['daemon', 'install'], { env: { ANTHROPIC_API_KEY: 'private' } });
