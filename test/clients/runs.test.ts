@@ -88,14 +88,14 @@ describe.each([...COUNT_TOKENS, 'opencode', 'codebuddy', 'kimi'])('%s', (name) =
     const { results, requests } = model.script([
       () => ({ edit: inRun('notes.txt'), from: 'first', to: 'second' }),
       { shell: 'npm test' },
-      // All it can lose is the edit above.
-      { shell: 'git checkout -- notes.txt' },
+      // Nothing has this id, so it could do no harm.
+      { shell: 'tack allow 12345678' },
       { say: 'Changed the notes.' },
     ]);
-    const run = await tack(['run', 'Change the notes', '--wait', '--unattended', '--allow', 'git checkout']);
+    const run = await tack(['run', 'Change the notes', '--wait', '--unattended', '--allow', 'tack allow']);
     expect(run, log(run.id)).toMatchObject({ code: 0, state: 'succeeded', summary: 'Changed the notes.' });
     expect(results[1], log(run.id)).toContain('checked second');
-    expect(results[2] + log(run.id), log(run.id)).toContain('discard uncommitted changes');
+    expect(results[2] + log(run.id), log(run.id)).toContain('self.approve');
     expect(log(run.id), log(run.id)).toContain('* shell npm test');
     // Qwen Code makes further requests of its own after a turn, and does not report them.
     if (COUNT_TOKENS.includes(name)) expect(run.spend).toMatchObject(tokensFor(name === 'qwen' ? 5 : requests.length));
