@@ -4,6 +4,11 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
 }
 
+/** "$1.50", or "$0.0004" where cents would show nothing. */
+export function dollars(amount: number | undefined): string {
+  return amount === undefined ? 'unknown' : `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
+}
+
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60\uffe0-\uffe6]/g;
 
 /** How wide a text is in a terminal, where a Chinese character takes two columns. */

@@ -80,6 +80,14 @@ export class Terminal {
     return this.interactive && !this.underAgent;
   }
 
+  /** Refuses an agent or a job, without asking anything: for a step that a person's own script may take. */
+  requirePerson(what: string): void {
+    if (this.dryRun || !(this.underAgent || this.host.env.TACK_JOB)) return;
+    throw new TackError(`Only a person can ${what}.`, {
+      hint: 'Ask the user to run this command in a terminal of their own.',
+    });
+  }
+
   /** An approval. No flag or variable stands in for it, because an agent could pass either. */
   async approve(question: string): Promise<boolean> {
     if (this.humanPresent) return ask(question, false);

@@ -1,8 +1,9 @@
 import type { Host } from '../base/host.ts';
+import { dollars } from '../base/words.ts';
 import type { queueOverview } from '../queue/overview.ts';
 import { empty } from './tab.ts';
 import type { Detail, Entry, Row, Status } from './view.ts';
-import { dollars, duration, given, oneLine, statusOf } from './words.ts';
+import { duration, given, oneLine, statusOf } from './words.ts';
 
 type Queue = NonNullable<Awaited<ReturnType<typeof queueOverview>>>;
 export type Schedule = Queue['schedules'][number];

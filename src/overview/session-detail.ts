@@ -1,4 +1,5 @@
 import { errorMessage } from '../base/errors.ts';
+import { dollars } from '../base/words.ts';
 import { agentChanges } from '../checkpoints/model.ts';
 import { readLog } from '../hooks/log/log.ts';
 import {
@@ -22,7 +23,7 @@ import { type Context, empty, paneOf } from './tab.ts';
 import { contextShare, usageBlocks } from './usage.ts';
 import type { Action, Block, Detail, Empty, Status } from './view.ts';
 import { requestsOf } from './waiting.ts';
-import { compact, dollars, duration, given, oneLine, statusOf } from './words.ts';
+import { compact, duration, given, oneLine, statusOf } from './words.ts';
 
 const PANES = ['Output', 'Diff', 'Hooks', 'Usage'];
 const NO_CHANGES = empty('No changes', 'Files that the agent changes show here, committed or not.');

@@ -1,10 +1,11 @@
 import type { Host } from '../base/host.ts';
+import { dollars } from '../base/words.ts';
 import { select } from '../runs/database.ts';
 import type { Run, Spend } from '../runs/index.ts';
 import { isRun, type Session } from './sessions.ts';
 import { empty } from './tab.ts';
 import type { Block, Chart, Point } from './view.ts';
-import { clock, compact, dollars, given } from './words.ts';
+import { clock, compact, given } from './words.ts';
 
 const POINTS = 120;
 

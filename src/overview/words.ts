@@ -36,10 +36,6 @@ export function duration(ms: number): string {
 
 export const clock = (at: number) => new Date(at).toTimeString().slice(0, 8);
 
-export function dollars(amount: number | undefined): string {
-  return amount === undefined ? 'unknown' : `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
-}
-
 export function compact(amount: number | undefined): string {
   if (amount === undefined) return 'unknown';
   const [size, unit] = amount >= 999_500 ? [1e6, 'M'] : amount >= 1000 ? [1e3, 'k'] : [1, ''];

@@ -1,10 +1,10 @@
 import { UsageError } from '../../base/errors.ts';
-import { count } from '../../base/words.ts';
+import { count, dollars } from '../../base/words.ts';
 import { type Conduct, checkVariants, evaluate, newEvaluation, openSlots, spentOn } from '../../eval/evaluate.ts';
 import { planEvaluation, type Request, trialCount } from '../../eval/plan.ts';
 import { type Evaluation, loadEvaluation } from '../../eval/record.ts';
 import { reportOf } from '../../eval/report.ts';
-import { dollars, given } from '../../overview/words.ts';
+import { given } from '../../overview/words.ts';
 import { dim, red, yellow } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
 import { planText, reportText, trialLine } from './text.ts';

@@ -1,9 +1,9 @@
-import { count } from '../../base/words.ts';
+import { count, dollars } from '../../base/words.ts';
 import type { Estimate } from '../../eval/intervals.ts';
 import { type Plan, trialCount } from '../../eval/plan.ts';
 import type { Evaluation, Trial } from '../../eval/record.ts';
 import type { Comparison, Report, VariantReport } from '../../eval/report.ts';
-import { compact, dollars, duration, given, oneLine } from '../../overview/words.ts';
+import { compact, duration, given, oneLine } from '../../overview/words.ts';
 import { bold, dim, green, red, table, yellow } from '../style.ts';
 
 const percent = (share: number) => String(Math.round(100 * share));

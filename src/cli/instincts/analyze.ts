@@ -5,7 +5,6 @@ import { OBSERVER_MARK } from '../../learn/hook-ids.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import { bold } from '../style.ts';
 import { aboveZero, dollars } from '../values.ts';
-import { requirePerson } from './shared.ts';
 
 export const analyze = tackCommand('analyze', {
   summary: 'Ask a model, through your own harness, for lessons that the detectors cannot see',
@@ -19,7 +18,7 @@ export const analyze = tackCommand('analyze', {
     const terminal = terminalOf(command);
     const { host } = terminal;
     if (host.env[OBSERVER_MARK]) throw new TackError('The observer cannot start another observer.');
-    requirePerson(terminal);
+    terminal.requirePerson('do this');
     const [observer, { chooseDriver }, { sentenceOf }] = await Promise.all([
       import('../../learn/observer.ts'),
       import('../../learn/ask-model.ts'),

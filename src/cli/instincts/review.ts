@@ -6,7 +6,7 @@ import type { Shelves } from '../../learn/shelf.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import type { Terminal } from '../terminal.ts';
 import { duration, whole } from '../values.ts';
-import { ID, onShelves, requirePerson, scopeOption } from './shared.ts';
+import { ID, onShelves, scopeOption } from './shared.ts';
 
 const MAX_CHARS = 250;
 const loadReview = () => import('../../learn/review.ts');
@@ -89,7 +89,7 @@ export const acceptCommand = tackCommand('accept', {
   .action(async (ids, { scope }, command) => {
     const terminal = terminalOf(command);
     const { accept } = await loadReview();
-    requirePerson(terminal);
+    terminal.requirePerson('do this');
     report(
       terminal,
       ['accept', 'Accepted'],
@@ -118,7 +118,7 @@ export const promoteCommand = tackCommand('promote', {
   .action(async (ids, _, command) => {
     const terminal = terminalOf(command);
     const [{ promote }, { promoteRipe }] = await Promise.all([loadReview(), import('../../learn/promote.ts')]);
-    if (ids.length > 0) requirePerson(terminal);
+    if (ids.length > 0) terminal.requirePerson('do this');
     const promoted =
       ids.length > 0
         ? await change(terminal, ids, undefined, (instinct, shelves) => promote(shelves, instinct))

@@ -1,5 +1,4 @@
 import { Option } from '@commander-js/extra-typings';
-import { TackError } from '../../base/errors.ts';
 import { findProject } from '../../base/project.ts';
 import type { Shelves } from '../../learn/shelf.ts';
 import type { Terminal } from '../terminal.ts';
@@ -17,12 +16,4 @@ export const scopeOption = (description: string) =>
 export async function onShelves<T>({ host, dryRun }: Terminal, work: (shelves: Shelves) => T | Promise<T>): Promise<T> {
   const { withInstincts } = await import('../../learn/learn.ts');
   return withInstincts(host, findProject(host), work, dryRun);
-}
-
-/** What goes into later conversations on nobody's evidence takes a person's word. */
-export function requirePerson(terminal: Terminal): void {
-  if (terminal.dryRun || !terminal.underAgent) return;
-  throw new TackError('Only a person can do this, in a terminal of their own.', {
-    hint: 'Ask the user to run this command in a separate terminal.',
-  });
 }

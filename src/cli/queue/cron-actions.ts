@@ -11,7 +11,7 @@ import type { Terminal } from '../terminal.ts';
 import { duration } from '../values.ts';
 import { makeJob, recipeOf, requireNoEvent } from './make-job.ts';
 import type { JobFlags } from './options.ts';
-import { change, getGoing, refuseInJob, requirePerson } from './session.ts';
+import { change, getGoing, refuseInJob } from './session.ts';
 import { addTrigger, requireApproved } from './trigger-actions.ts';
 
 interface CronFlags extends JobFlags {
@@ -74,7 +74,7 @@ export async function add(terminal: Terminal, given: string | undefined, prompt:
 
 export function run(terminal: Terminal, name: string): Promise<void> {
   refuseInJob(terminal);
-  requirePerson(terminal, 'run a schedule out of turn');
+  terminal.requirePerson('run a schedule out of turn');
   return withQueue(terminal.host, async (queue) => {
     const tasks = await change(terminal, queue, async (tx) => {
       const schedule = await getTrigger(tx, 'cron', name);

@@ -20,7 +20,7 @@ import { listTasks, setPaused, tasksWhere } from '../../queue/store.ts';
 import { isOurUnit, serviceUnit } from '../../queue/unit.ts';
 import { bold, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
-import { change, getGoing, requirePerson, withNewQueue } from './session.ts';
+import { change, getGoing, withNewQueue } from './session.ts';
 
 /** A machine that uses a shared queue may still have tasks in its own. */
 async function setAllPaused(terminal: Terminal, paused: boolean, then: (queue: Queue) => Promise<void>) {
@@ -49,7 +49,7 @@ export function pause(terminal: Terminal): Promise<void> {
 }
 
 export function resume(terminal: Terminal): Promise<void> {
-  requirePerson(terminal, 'resume the queue');
+  terminal.requirePerson('resume the queue');
   return setAllPaused(terminal, false, async (queue) => {
     await getGoing(terminal, queue, await listTasks(queue, { states: ['queued'], limit: 1 }));
     terminal.result({ resumed: !terminal.dryRun }, () => `The queue ${terminal.dryRun ? 'would go' : 'goes'} on.`);
@@ -58,7 +58,7 @@ export function resume(terminal: Terminal): Promise<void> {
 
 export function install(terminal: Terminal, { remove = false }): void {
   const { host, dryRun } = terminal;
-  requirePerson(terminal, 'install the daemon');
+  terminal.requirePerson('install the daemon');
   const { file, text, enable, disable } = serviceUnit(host);
   const shown = displayPath(host, file);
   const existing = readText(file);
@@ -101,7 +101,7 @@ function requireShared({ host }: Terminal): void {
 /** A worker is the daemon, told to take shared tasks. So its agents end with it, however it ends. */
 export async function work(terminal: Terminal, flags: { label?: string[]; slots?: number; name?: string }) {
   requireShared(terminal);
-  requirePerson(terminal, 'start a worker');
+  terminal.requirePerson('start a worker');
   // A wrong address is told now; a database that goes away later is waited for.
   await withQueue(terminal.host, async () => {});
   const env = {

@@ -7,7 +7,7 @@ import { withNewSecret } from '../../queue/triggers/routes.ts';
 import type { Terminal } from '../terminal.ts';
 import { makeJob, recipeOf } from './make-job.ts';
 import type { JobFlags } from './options.ts';
-import { refuseInJob, requirePerson } from './session.ts';
+import { refuseInJob } from './session.ts';
 import { addTrigger, alter, requireApproved } from './trigger-actions.ts';
 
 const LOOPBACK = '127.0.0.1';
@@ -52,7 +52,7 @@ export async function add(terminal: Terminal, name: string, prompt: string | und
 }
 
 export function secret(terminal: Terminal, name: string): Promise<void> {
-  requirePerson(terminal, "see a route's secret");
+  terminal.requirePerson("see a route's secret");
   return alter(terminal, 'route', name, (trigger) => {
     requireApproved(trigger);
     const { route, secret } = withNewSecret(trigger as Route);
@@ -69,7 +69,7 @@ export async function listen(terminal: Terminal, flags: { address?: string; port
     }
     return terminal.result({ listening: false }, () => `This machine ${dryRun ? 'would take' : 'takes'} no events.`);
   }
-  requirePerson(terminal, 'open the endpoint');
+  terminal.requirePerson('open the endpoint');
   const before = readEndpoint(host);
   const wanted = { address: flags.address || LOOPBACK, port: flags.port ?? before?.port ?? PORT };
   if (dryRun) return terminal.result(wanted, () => `Would take events on ${wanted.address}, port ${wanted.port}.`);

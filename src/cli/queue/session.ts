@@ -1,4 +1,3 @@
-import { TackError } from '../../base/errors.ts';
 import { callDaemon, callIfRunning } from '../../daemon/client.ts';
 import { listWorkers } from '../../queue/attempts.ts';
 import type { Queue, Transaction } from '../../queue/backends/queue.ts';
@@ -32,13 +31,6 @@ export function refuseInJob({ host }: Terminal): void {
   if (!host.env.TACK_JOB) return;
   throw new Refusal('Jobs cannot create jobs.', {
     hint: 'Say in your result what should be done. Only a shell job with --allow jobs may use `tack task add`.',
-  });
-}
-
-export function requirePerson(terminal: Terminal, what: string): void {
-  if (terminal.dryRun || !(terminal.underAgent || terminal.host.env.TACK_JOB)) return;
-  throw new TackError(`Only a person can ${what}.`, {
-    hint: 'Ask the user to run this command in a terminal of their own.',
   });
 }
 

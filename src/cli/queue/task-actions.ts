@@ -14,7 +14,7 @@ import { dim, yellow } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
 import { makeJob, recipeOf, requireNoEvent } from './make-job.ts';
 import type { JobFlags } from './options.ts';
-import { change, getGoing, refuseInJob, requirePerson, withNewQueue } from './session.ts';
+import { change, getGoing, refuseInJob, withNewQueue } from './session.ts';
 import { facts, jobFacts, shownJob, stateText, taskTable, taskText } from './text.ts';
 
 const WAIT_POLL_MS = 100;
@@ -127,7 +127,7 @@ export function retry(terminal: Terminal, ids: number[], { delivery = false }) {
 export const cancel = (terminal: Terminal, ids: number[]) => changeEach(terminal, ids, cancelTask);
 
 export async function approve(terminal: Terminal, ids: number[]): Promise<void> {
-  requirePerson(terminal, 'approve a task');
+  terminal.requirePerson('approve a task');
   await withQueue(terminal.host, async (queue) => {
     for (const id of ids) terminal.print(taskText(terminal.host, await getTask(queue, id)));
   });
@@ -138,7 +138,7 @@ export async function approve(terminal: Terminal, ids: number[]): Promise<void> 
 
 export function prune(terminal: Terminal, ageMs: number): Promise<void> {
   // The daily caps of schedules and routes are counted from their tasks.
-  requirePerson(terminal, 'prune tasks');
+  terminal.requirePerson('prune tasks');
   return withQueue(terminal.host, async (queue) => {
     const time = (await queue.now()) - ageMs;
     const found = await queue.transaction((tx) => pruneTasks(tx, time, { dryRun: true }));

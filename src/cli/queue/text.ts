@@ -1,7 +1,7 @@
 import type { Host } from '../../base/host.ts';
 import { displayFromHome } from '../../base/paths.ts';
 import { ago } from '../../base/time.ts';
-import { count, shorten } from '../../base/words.ts';
+import { count, dollars, shorten } from '../../base/words.ts';
 import { describeTarget } from '../../queue/jobs/targets.ts';
 import { type Claim, DEFAULT_LABEL, type Job, type Task } from '../../queue/model.ts';
 import { bold, cyan, dim, green, red, table, yellow } from '../style.ts';
@@ -73,7 +73,7 @@ export const noteOf = (task: Task) =>
 /** The columns for an agent's run and its cost, where any of these tasks has one. */
 export function runColumns(tasks: Task[]) {
   const isShown = tasks.some(({ run }) => run);
-  const cost = (task?: Task) => (task?.costUsd === undefined ? '' : `$${task.costUsd.toFixed(2)}`);
+  const cost = (task?: Task) => (task?.costUsd === undefined ? '' : dollars(task.costUsd));
   return { heads: isShown ? ['RUN', 'COST'] : [], of: (task?: Task) => (isShown ? [task?.run ?? '', cost(task)] : []) };
 }
 
@@ -91,7 +91,7 @@ export function taskText(host: Host, { task, job }: Claim): string {
   const delivered = deliveries.map(
     ({ to, state, detail }) => `${to}: ${stateText(state)}${detail ? ` (${detail})` : ''}`,
   );
-  const spent = [costUsd !== undefined && `$${costUsd.toFixed(4)}`, tokens !== undefined && count(tokens, 'token')];
+  const spent = [costUsd !== undefined && dollars(costUsd), tokens !== undefined && count(tokens, 'token')];
   const rows: Fact[] = [
     ...jobFacts(host, job).filter(([name]) => name !== 'Delivery' || deliveries.length === 0),
     ['From', task.source],

@@ -16,7 +16,7 @@ import {
 } from '../../queue/triggers/store.ts';
 import { bold } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
-import { change, daemonState, requirePerson, warnIfPaused, withNewQueue } from './session.ts';
+import { change, daemonState, warnIfPaused, withNewQueue } from './session.ts';
 import { shownJob } from './text.ts';
 import { historyTable, shownTrigger, triggerTable, triggerText } from './trigger-text.ts';
 
@@ -125,7 +125,7 @@ export const pause = (terminal: Terminal, kind: Kind, name: string) =>
   });
 
 export function resume(terminal: Terminal, kind: Kind, name: string) {
-  requirePerson(terminal, `resume a ${nounOf(kind)}`);
+  terminal.requirePerson(`resume a ${nounOf(kind)}`);
   return alter(terminal, kind, name, (trigger, tx) => {
     requireApproved(trigger);
     return trigger.state === 'active' ? { trigger } : activated(trigger, tx.now);
@@ -133,7 +133,7 @@ export function resume(terminal: Terminal, kind: Kind, name: string) {
 }
 
 export async function approve(terminal: Terminal, kind: Kind, name: string): Promise<void> {
-  requirePerson(terminal, `approve a ${nounOf(kind)}`);
+  terminal.requirePerson(`approve a ${nounOf(kind)}`);
   const seen = await withQueue(terminal.host, (queue) => getTrigger(queue, kind, name));
   if (seen.state !== 'pending')
     throw new TackError(`The ${nounOf(kind)} ${name} is ${seen.state}, and needs no approval.`);

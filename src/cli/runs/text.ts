@@ -1,7 +1,7 @@
 import type { Host } from '../../base/host.ts';
 import { displayPath } from '../../base/paths.ts';
 import { ago } from '../../base/time.ts';
-import { count } from '../../base/words.ts';
+import { count, dollars } from '../../base/words.ts';
 import { isLive, type MergeRecord, type PendingRequest, type Risk, type Run, type Spend } from '../../runs/model.ts';
 import { describeCall } from '../../runs/requests.ts';
 import { currentMerge, mayMerge, timeAlive } from '../../runs/standing.ts';
@@ -20,7 +20,7 @@ export const number = (value: number | undefined) => (value === undefined ? 'unk
 
 export function costText({ costUsd }: Spend, estimated = false): string {
   if (costUsd === undefined) return 'unknown';
-  return `${estimated ? '~' : ''}$${costUsd.toFixed(costUsd > 0 && costUsd < 0.01 ? 4 : 2)}`;
+  return `${estimated ? '~' : ''}${dollars(costUsd)}`;
 }
 
 export function timeTaken(run: Run, now: number): string {

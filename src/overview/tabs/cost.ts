@@ -1,4 +1,4 @@
-import { count } from '../../base/words.ts';
+import { count, dollars } from '../../base/words.ts';
 import { localDay } from '../../runs/cost.ts';
 import { COST_KEYS, type CostKey, type CostRow, costReport } from '../../runs/index.ts';
 import { tokensOf } from '../../runs/watch.ts';
@@ -6,7 +6,7 @@ import { conversationsOf, liveRuns } from '../sessions.ts';
 import { type Context, chosen, empty, projectName, type Tab } from '../tab.ts';
 import { chartOf, contextPoint, SPEND_HEAD, spendCells } from '../usage.ts';
 import { type Block, type Detail, type Point, titleOf } from '../view.ts';
-import { compact, dollars, given, matches, oneLine } from '../words.ts';
+import { compact, given, matches, oneLine } from '../words.ts';
 
 const BARS = 15;
 const REPORTS = [

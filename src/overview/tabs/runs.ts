@@ -1,4 +1,4 @@
-import { count } from '../../base/words.ts';
+import { count, dollars } from '../../base/words.ts';
 import {
   ENDED_STATES,
   findRun,
@@ -13,7 +13,7 @@ import { conversationDetail, runDetail } from '../session-detail.ts';
 import { conversationsOf, findRuns, isRun, type Session } from '../sessions.ts';
 import { type Context, empty, projectName, type Tab } from '../tab.ts';
 import type { Row } from '../view.ts';
-import { dollars, duration, matches, oneLine, statusOf } from '../words.ts';
+import { duration, matches, oneLine, statusOf } from '../words.ts';
 
 const ENDED: Record<string, readonly RunState[]> = {
   all: ENDED_STATES,

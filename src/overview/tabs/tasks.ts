@@ -1,8 +1,9 @@
+import { dollars } from '../../base/words.ts';
 import { daemonStatus } from '../../daemon/client.ts';
 import { queueOverview, taskLog } from '../../queue/overview.ts';
 import { idOfSchedule, scheduleDetail, scheduleRow } from '../schedules.ts';
 import { chosen, empty, type Tab } from '../tab.ts';
-import { dollars, duration, given, matches, oneLine, statusOf } from '../words.ts';
+import { duration, given, matches, oneLine, statusOf } from '../words.ts';
 
 const PAUSED = 'The queue is paused.';
 const NO_DAEMON = 'No daemon is up, so no schedule fires. Run `tack daemon start`.';
