@@ -16,6 +16,7 @@ const MAX_CANDIDATES = 3000;
 const FIRST_BYTES = 12_000;
 export const MAX_USERS = 100;
 const NEVER = ['node_modules', '.venv', 'venv', 'vendor', 'dist', '.git'];
+const DECLARED = /(?<=\b(?:function|const|let|class|interface|type|enum|def|func|fn|struct) )[\w$]+/g;
 const NOT_CODE = /\.(?:md|txt|rst|lock|log|csv|svg|map|snap|min\.js)$|-lock\.\w+$|[\\/]migrations?[\\/]/i;
 
 export interface User {
@@ -46,11 +47,32 @@ export async function findUsers(host: Host, tree: Tree, target: string, language
     filesHolding(host, { ...tree, root: folder }, spellings, language.users, enoughBytes);
   const [first, linker] = await Promise.all([search(tree.root, FIRST_BYTES), language.linker?.(tree.root, target)]);
   const among = (files: string[]) => usersAmong(files, tree, target, language, changes, linker);
-  if (!first.isCut) return among(first.files);
+  if (!first.isCut) return withoutRerouted(among(first.files), first.files, tree, target, language);
   // A name that is everywhere has enough users among its neighbours and the first files found.
   const near = await search(path.dirname(target), FIRST_BYTES);
   const users = among([...new Set([...near.files, ...first.files])]);
   return users.length === MAX_USERS ? users : among((await search(tree.root)).files);
+}
+
+/** A declaration that has moved breaks nobody whose import leads to its new file too, as one of a barrel does. */
+async function withoutRerouted(users: User[], found: string[], { root }: Tree, target: string, language: Language) {
+  const removed = new Set(
+    users.flatMap(({ changes }) => changes).filter((one) => !one.after && one.word === one.symbol),
+  );
+  const homes = new Map<ApiChange, Linker | undefined>();
+  for (const file of removed.size > 0 ? found.filter((one) => one !== target).slice(0, MAX_USERS) : []) {
+    const text = languageOf(file) === language ? (smallText(file) ?? '') : '';
+    const declared = new Set(text.match(DECLARED));
+    for (const change of [...removed].filter(({ symbol }) => declared.has(symbol))) {
+      const isExported = (await language.surface(text, file)).some(
+        ({ name, owner }) => name === change.symbol && !owner,
+      );
+      if (isExported) homes.set(change, await language.linker?.(root, file));
+    }
+  }
+  return users.filter(
+    ({ file, changes }) => !changes.every((one) => homes.get(one)?.nameIn(file, smallText(file) ?? '', one.symbol)),
+  );
 }
 
 function usersAmong(
@@ -102,7 +124,9 @@ function usingLines(raw: string, language: Language, file: string, patterns: Reg
   return text.split('\n').flatMap((line, i) => {
     const searched = inStrings || /\$\{|\bf["']/.test(line) ? line : code.slice(from, from + line.length);
     from += line.length + 1;
-    return patterns.some((pattern) => pattern.test(searched)) ? [{ number: i + 1, text: line.trim() }] : [];
+    // A column is not used by the name of a package that is imported.
+    const meant = language.isSchema ? searched.replace(/\b(?:from|require\() ?["'][^"']*["']/, '') : searched;
+    return patterns.some((pattern) => pattern.test(meant)) ? [{ number: i + 1, text: line.trim() }] : [];
   });
 }
 

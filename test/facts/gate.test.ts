@@ -58,6 +58,23 @@ describe('at standard', () => {
     expect(listed(await rename())).toEqual(['src/page.ts', 'z/far.ts']);
   });
 
+  test('an export that has moved is missed only by those who import its old file', async () => {
+    const { edit } = start({
+      'src/lookup.ts': USERS,
+      'src/index.ts': "export * from './users';\nexport * from './lookup';\n",
+      'src/app.ts': PAGE.replace('./users', './index'),
+    });
+    expect(listed(await edit('src/users.ts', 'export function', 'function'))).toEqual(['src/page.ts']);
+  });
+
+  test("a column is not used by a package's name", async () => {
+    const { edit } = start({
+      'schema.prisma': 'model Book {\n  id String @id\n  shelf String\n}\n',
+      'src/books.ts': "import type { Book } from '@shelf/core';\n",
+    });
+    expect(await edit('schema.prisma', '  shelf String\n', '')).toEqual({});
+  });
+
   const printed = (stdout: string) => () => ({ stdout });
   test.each([
     ['a read', (agent) => agent.read('src/page.ts'), true],

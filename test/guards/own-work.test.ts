@@ -37,6 +37,21 @@ test('a stash may be dropped while all of it is in the working tree', async () =
   expect(await verdict(box, 'git stash drop')).toBe('stop');
 });
 
+test('a stash may be dropped once its conflicts are resolved, unless that is thrown away', async () => {
+  const box = sandbox({ files: { 'a.ts': 'a\n', 'b.ts': '1\n2\n3\n4\n5\n' } });
+  box.write({ 'a.ts': 'stashed\n', 'b.ts': 'one\n2\n3\n4\n5\n' });
+  box.git('stash');
+  box.write({ 'a.ts': 'committed\n', 'b.ts': '1\n2\n3\n4\nfive\n' });
+  box.commit();
+  box.run('git', ['stash', 'pop']);
+  expect(await verdict(box, 'git stash drop')).toBe('stop');
+  box.write({ 'a.ts': 'both\n' });
+  box.git('add', 'a.ts');
+  expect(await verdict(box, 'git stash drop')).toBe('pass');
+  box.git('reset', '--hard');
+  expect(await verdict(box, 'git stash drop')).toBe('stop');
+});
+
 test('a branch may be deleted once it is squashed or picked, and not before', async () => {
   const box = sandbox({ files: { 'a.ts': 'a\n' } });
   for (const name of ['squashed', 'picked']) {

@@ -1,23 +1,50 @@
 // Whether what a stash or a branch holds lives on elsewhere, so that removing it loses nothing.
+import path from 'node:path';
+import { smallText } from '../disk.ts';
 import type { Scene } from './types.ts';
 
 const MAX_COMMITS = '--max-count=2000';
+const PLAIN = ['--no-ext-diff', '--no-textconv', '--no-color', '-U1'];
 const NAMES = ['--name-only', '-z', '--no-renames'];
 
 const items = (answer: string | undefined, separator = '\0') => answer?.split(separator).filter(Boolean);
 
-/** Every file in the stash is in the working tree just as it was stashed, as after `git stash apply`. */
+/** Every file in the stash is in the working tree as it was stashed, or was merged from it by hand. */
 export async function isStashApplied(root: string, stash: string, { trees }: Scene): Promise<boolean> {
   const [stashed, differing, untracked] = await Promise.all([
     trees.ask(root, ['diff', ...NAMES, `${stash}^`, stash, '--']).then(items),
     trees.ask(root, ['diff', ...NAMES, stash, '--']).then(items),
     trees.ask(root, ['ls-tree', '-rz', `${stash}^3`]).then(items),
   ]);
-  if (!stashed || !differing || stashed.some((file) => differing.includes(file))) return false;
+  if (!stashed || !differing) return false;
+  const merged = stashed.filter((file) => differing.includes(file));
+  if (merged.length > 0) {
+    // A pop that met conflicts keeps the stash. The index remembers which content they were resolved against.
+    const [resolved, held] = await Promise.all([
+      trees.ask(root, ['ls-files', '-z', '--resolve-undo']).then(items),
+      trees.ask(root, ['--literal-pathspecs', 'ls-tree', '-z', stash, '--', ...merged]).then(items),
+    ]);
+    const wasResolved = (entry: string) => resolved?.includes(entry.replace(/ blob (\w+)/, ' $1 3'));
+    if (held?.length !== merged.length) return false;
+    for (const entry of held.filter((one) => !wasResolved(one))) {
+      const file = entry.slice(entry.indexOf('\t') + 1);
+      const patch = await trees.ask(root, ['--literal-pathspecs', 'diff', ...PLAIN, `${stash}^`, stash, '--', file]);
+      if (!holdsPatch(smallText(path.join(root, file)), patch)) return false;
+    }
+  }
   if (!untracked?.length) return true;
   const names = untracked.map((entry) => entry.slice(entry.indexOf('\t') + 1));
   const blobs = items(await trees.ask(root, ['hash-object', '--no-filters', '--', ...names]), '\n');
   return untracked.every((entry, i) => blobs?.[i] !== undefined && entry.includes(` ${blobs[i]}\t`));
+}
+
+/** Whether each hunk's result, with a line of context on either side, is in the text. */
+function holdsPatch(text: string | undefined, patch: string | undefined): boolean {
+  const hunks = patch?.split(/^@@.*\n/m).slice(1) ?? [];
+  const resultOf = (hunk: string) => hunk.replace(/^[-\\].*\n/gm, '').replace(/^[+ ]/gm, '');
+  const before = (hunk: string) => hunk.replace(/^[+\\].*\n/gm, '').replace(/^[- ]/gm, '');
+  const isIn = (hunk: string) => text?.includes(resultOf(hunk)) && (/^\+/m.test(hunk) || !text.includes(before(hunk)));
+  return hunks.length > 0 && !/^<{7} /m.test(text ?? '') && hunks.every(isIn);
 }
 
 /** The branch was squashed into what is checked out, or each of its commits was rebased or picked onto another ref. */
