@@ -70,7 +70,7 @@ const stop = tackCommand('stop', {
     [
       pid ? `${terminal.dryRun ? 'Would stop' : 'Stopped'} the daemon, process ${pid}.` : 'The daemon was not running.',
       ...(runs > 0
-        ? [`That interrupts ${count(runs, 'run')}. \`tack runs resume <id>\` continues one of your own.`]
+        ? [`That interrupts ${count(runs, 'run')}. \`tack runs resume --all\` continues your own.`]
         : []),
       ...(tasks > 0 ? [`The next daemon takes up its ${count(tasks, 'task')} again: \`tack daemon start\`.`] : []),
     ].join('\n'),
