@@ -29,7 +29,7 @@ const gitIn = (box: Sandbox, folder: string, args: string[], input?: string) =>
   execFileSync('git', ['--git-dir', folder, ...args], { cwd: box.root, env: box.env, input, encoding: 'utf8' });
 
 /** Every object of every git store under a folder. */
-function gitObjects(box: Sandbox, under: string) {
+export function gitObjects(box: Sandbox, under: string) {
   const stores = filesUnder(under)
     .map((file) => path.dirname(file))
     .filter((folder) => ['HEAD', 'objects'].every((name) => fs.existsSync(path.join(folder, name))));
