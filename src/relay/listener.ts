@@ -18,7 +18,7 @@ const RELAYED: Record<string, RegExp> = {
   flow: /^(?:|start|status|next|abort|report)$/,
   verify: /^/,
   canvas: /^(?:open|await|end)$/,
-  memory: /^(?:|save|handoff|search|list|read|update|graph|doctor)$/,
+  memory: /^(?:|save|handoff|search|list|read|show|update|graph|doctor)$/,
 };
 
 const requestSchema = z.object({
