@@ -60,7 +60,9 @@ async function withoutRerouted(users: User[], found: string[], { root }: Tree, t
     users.flatMap(({ changes }) => changes).filter((one) => !one.after && one.word === one.symbol),
   );
   const homes = new Map<ApiChange, Linker | undefined>();
-  for (const file of removed.size > 0 ? found.filter((one) => one !== target).slice(0, MAX_USERS) : []) {
+  // An import that cannot be resolved is matched by the module's name, so it would seem to lead to any namesake.
+  const others = removed.size > 0 ? found.filter((one) => moduleName(one) !== moduleName(target)) : [];
+  for (const file of others.slice(0, MAX_USERS)) {
     const text = languageOf(file) === language ? (smallText(file) ?? '') : '';
     const declared = new Set(text.match(DECLARED));
     for (const change of [...removed].filter(({ symbol }) => declared.has(symbol))) {

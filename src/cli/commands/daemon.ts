@@ -69,9 +69,7 @@ const stop = tackCommand('stop', {
   terminal.result({ stopped: pid !== undefined && !terminal.dryRun, pid }, () =>
     [
       pid ? `${terminal.dryRun ? 'Would stop' : 'Stopped'} the daemon, process ${pid}.` : 'The daemon was not running.',
-      ...(runs > 0
-        ? [`That interrupts ${count(runs, 'run')}. \`tack runs resume --all\` continues your own.`]
-        : []),
+      ...(runs > 0 ? [`That interrupts ${count(runs, 'run')}. \`tack runs resume --all\` continues your own.`] : []),
       ...(tasks > 0 ? [`The next daemon takes up its ${count(tasks, 'task')} again: \`tack daemon start\`.`] : []),
     ].join('\n'),
   );

@@ -19,7 +19,8 @@ export function ensureEngine(host: Host, silent: string | undefined): void {
   makePrivateFolder(engineFolder(host));
   fs.rmSync(pointer, { force: true });
   const asked = fs.statSync(ticketFile(host), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (Math.abs(host.now() - asked) < RETRY_MS) return;
+  // The ticket of an engine that got as far as serving says nothing of another on its way.
+  if (!serving && Math.abs(host.now() - asked) < RETRY_MS) return;
   fs.writeFileSync(ticketFile(host), String(process.pid));
   // Each event brings its own environment, so the engine keeps none of this caller's.
   const env = { HOME: host.home, TACK_HOME: dataPath(host), PATH: `/usr/bin:/bin:${host.env.PATH ?? ''}` };
