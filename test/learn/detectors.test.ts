@@ -131,6 +131,7 @@ test('two projects at a mean of 0.8 make an instinct global, and clones of one r
   const box = sandbox({ git: false });
   const teach = async (name: string, remote: string, times: number) => {
     const project = box.path(`~/${name}`);
+    box.write({ [`~/${name}/.git/HEAD`]: 'ref: refs/heads/main\n' });
     box.write({ [`~/${name}/.git/config`]: `[remote "origin"]\r\n\turl = ${remote}\r\n` });
     writeLog(box, Array(times).fill(LESSON), { project });
     return shelvesOf(box, project);
