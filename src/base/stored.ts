@@ -16,8 +16,10 @@ export function readStored<T>(file: string, version: number, hint = 'Try again.'
   } catch {
     // The parser's message quotes the file, which may hold a secret.
   }
-  if (!isRecord(record)) throw new TackError(`A damaged record was set aside as ${setAside(file)}.`, { hint });
-  checkVersion(file, record.version, version);
+  const keys = isRecord(record) ? Object.keys(record) : [];
+  if (isRecord(record) && keys.length > 0) checkVersion(file, record.version, version);
+  // Every record has fields beside its version.
+  if (keys.length < 2) throw new TackError(`A damaged record was set aside as ${setAside(file)}.`, { hint });
   return record as T;
 }
 

@@ -91,6 +91,12 @@ test('a damaged record is reported and kept, and the next run works', () => {
   }
 });
 
+test.each(['null', '[]', '{}', '{"version":1}'])('a record that is only %s counts as damaged', (text) => {
+  const box = restored();
+  const [[file]] = change(box, /installs\/user\.json$/, (ledger) => fs.writeFileSync(ledger, text));
+  expect(box.tack(['repair', '--yes', '--scope', 'user']).stderr).toContain(`${file}.damaged`);
+});
+
 test('damaged runs and tasks are never replaced unasked, and the doctor finds them', () => {
   const box = restored();
   for (const [pattern, line] of DATABASES) {
