@@ -87,6 +87,13 @@ function ownedIn(text: string, site: Site, disk: Disk): Owned {
   };
 }
 
+/** A lock that a formatter has been over needs no change. One with a merge conflict does. */
+export function saysTheSame(lock: string, other: string): boolean {
+  if (lock.includes('<<<<<<<')) return false;
+  const [a, b] = [lock, other].map((text) => canonicalJson({ ...parseToml(text, 'tack.lock'), tackroom: null }));
+  return a === b;
+}
+
 /** One sorted line per entry, so that the file is the same on every machine and merges well. */
 export function formatLock(site: Site, owned: Owned, packs = readLockedPacks(site.lockFile)): string {
   const inside = path.join(site.root, path.sep);

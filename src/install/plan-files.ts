@@ -26,8 +26,12 @@ function planFile(planner: Planner, file: string, real: string, entry: FileEntry
   const hash = entry && ('hash' in entry ? entry.hash : hashContent(entry.content));
   const isUnedited = records.some((record) => record.hash === found);
   const isEdited = records.length > 0 && stats !== undefined && !isUnedited && (found === undefined || found !== hash);
-  // What two branches generated differently is settled by generating it again.
-  const isForced = isEdited && before !== undefined && entry !== undefined && (planner.force || hasConflict(before));
+  // What two branches generated differently is settled by generating it again. A text about git may only show markers.
+  const isForced =
+    isEdited &&
+    before !== undefined &&
+    entry !== undefined &&
+    (planner.force || (hasConflict(before) && !hasConflict(contentOf(entry))));
 
   if (stats && records.length === 0) {
     if (found !== hash)

@@ -85,7 +85,7 @@ function planSharedFile(planner: Planner, real: string, entries: SettingEntry[],
       // The same value, put there by the user, stays theirs.
       if (ifTaken === 'yield' || (found === hash && !isEdit)) continue;
       if (found !== hash && ifTaken !== 'replace') {
-        const force = planner.force || hasConflict(format.read(text, spot, name));
+        const force = planner.force || (hasConflict(format.read(text, spot, name)) && !hasConflict(value));
         discardsEdits ||= isEdit && force;
         if (!isEdit) notes.push(['clash', `${label(spot)} is yours, so ours of that name is not installed.`]);
         else if (!force) noteEdit(spot);

@@ -9,7 +9,7 @@ import { Disk } from './disk.ts';
 import { type Entries, entryKey, type Note, type Owned, type OwnedFile, type OwnedSetting } from './entries.ts';
 import { type Backup, type Ledger, readLedger } from './ledger.ts';
 import { checkLinks } from './links.ts';
-import { formatLock, type LockedPacks, readLock } from './lock-file.ts';
+import { formatLock, type LockedPacks, readLock, saysTheSame } from './lock-file.ts';
 import { compareWriter, withoutWriter } from './lock-writer.ts';
 import { planFiles } from './plan-files.ts';
 import { planSettings } from './plan-settings.ts';
@@ -167,7 +167,7 @@ export class Planner {
     const file = this.site.lockFile;
     const before = ifPresent(() => fs.readFileSync(file));
     const [was, is] = [before, after].map((bytes) => bytes && withoutWriter(decode(bytes)).replaceAll('\r\n', '\n'));
-    if (was === is) return;
+    if (was === is || (was && is && saysTheSame(was, is))) return;
     if (before && this.packs) this.plan.otherWriter = compareWriter(this.site, decode(before), this.force);
     if (this.plan.otherWriter) this.note('info', this.plan.otherWriter);
     this.change({ file, real: realTarget(file), before, after });

@@ -209,3 +209,25 @@ test.each([
   change(box);
   expect(box.tack(['sync', '--check']).code).toBe(1);
 });
+
+test('a lock that was only reformatted is fresh, and stays as it is', () => {
+  const box = team();
+  const reformatted = box
+    .read('tack.lock')
+    .replace(/^#.*\n/, '')
+    .replaceAll(' = ', '  =  ');
+  box.write({ 'tack.lock': reformatted });
+  ok(box.tack(['sync', '--frozen', '--yes']));
+  ok(box.tack(['sync', '--check']));
+  expect(box.read('tack.lock')).toBe(reformatted);
+});
+
+test('edits stay in a skill or rule that shows conflict markers as an example', () => {
+  const example = ['```', '<<<<<<< HEAD', 'ours', '=======', 'theirs', '>>>>>>> topic', '```', 'Pick one.'].join('\n');
+  const files = { '.tack/skills/merging/SKILL.md': skill('merging', example), '.tack/rules/merging.md': example };
+  const box = project('codex', ['--profile', 'none'], { files });
+  const generated = ['.agents/skills/merging/SKILL.md', 'AGENTS.md'];
+  for (const file of generated) box.write({ [file]: box.read(file).replace('Pick one.', 'Ask Pat.') });
+  box.tack(['sync', '--yes']);
+  for (const file of generated) expect.soft(box.read(file), file).toContain('Ask Pat.');
+});
