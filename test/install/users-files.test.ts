@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { resolvePath } from '../../src/base/paths.ts';
 import { applyPlan } from '../../src/install/apply.ts';
 import { Planner } from '../../src/install/plan.ts';
@@ -299,4 +299,17 @@ test("a repository with packages has Claude Code's hooks in the personal setting
   box.commit();
   box.git('clone', '-q', '.', '../clone');
   expect(box.tack(['sync', '--check'], { cwd: '../clone' }).code).toBe(0);
+});
+
+test("another user's folder in the project does not stop a setup", async () => {
+  const box = sandbox({ files: { 'pgdata/PG_VERSION': '17' } });
+  const list = fs.readdirSync;
+  // Modes do not stop root, whom tests may run as.
+  const spy = vi.spyOn(fs, 'readdirSync').mockImplementation((folder, options) => {
+    if (folder === box.path('pgdata')) throw Object.assign(new Error('permission denied'), { code: 'EACCES' });
+    return list(folder, options);
+  });
+  onTestFinished(() => spy.mockRestore());
+  const { plan } = await planSetup(findSite(box.host, 'project'), { targets: ['claude'] });
+  expect(plan.problems).toEqual([]);
 });

@@ -70,11 +70,16 @@ export function hookEntries({ file, register }: NonNullable<Slots['hooks']>, eve
 }
 
 function hasPackages(folder: string, depth = 0): boolean {
-  return listFolder(folder).some((entry) =>
-    entry.isDirectory()
-      ? depth < 2 && !NO_PACKAGE.test(entry.name) && hasPackages(path.join(folder, entry.name), depth + 1)
-      : depth > 0 && MANIFEST.test(entry.name),
-  );
+  try {
+    return listFolder(folder).some((entry) =>
+      entry.isDirectory()
+        ? depth < 2 && !NO_PACKAGE.test(entry.name) && hasPackages(path.join(folder, entry.name), depth + 1)
+        : depth > 0 && MANIFEST.test(entry.name),
+    );
+  } catch {
+    // Another user's folder, such as a container's database, is no package.
+    return false;
+  }
 }
 
 /** Committed, one person's settings would replace each teammate's own. An ignore file of the user's is left to them. */
