@@ -74,6 +74,18 @@ test('a branch may be deleted once it is squashed or picked, and not before', as
   expect(await verdicts()).toEqual(['pass', 'pass']);
 });
 
+test('a branch that was amended after its push is not carried over by what was pushed', async () => {
+  const box = sandbox({ files: { 'a.ts': 'a\n' } });
+  box.git('switch', '-qc', 'topic');
+  box.write({ 'b.ts': 'draft\n' });
+  box.commit('Add b');
+  box.git('update-ref', 'refs/remotes/origin/topic', 'HEAD');
+  box.write({ 'b.ts': 'finished\n' });
+  box.run('sh', ['-c', 'GIT_COMMITTER_DATE="2090-01-01T00:00:00Z" git commit -qa --amend --no-edit']);
+  box.git('switch', '-q', 'main');
+  expect(await verdict(box, 'git branch -D topic')).toBe('stop');
+});
+
 test('archives, generators and manifest commands stop only over unsaved work that they would replace', async () => {
   const box = sandbox({
     files: {

@@ -50,13 +50,18 @@ function holdsPatch(text: string | undefined, patch: string | undefined): boolea
 /** The branch was squashed into what is checked out, or each of its commits was rebased or picked onto another ref. */
 export async function isBranchCarriedOver(root: string, ref: string, others: string[], { trees }: Scene) {
   const log = async (...range: string[]) =>
-    items(await trees.ask(root, ['log', '--format=%at %ae %s', MAX_COMMITS, ...range, '--']), '\n');
+    items(await trees.ask(root, ['log', '--format=%ct %at %ae %s', MAX_COMMITS, ...range, '--']), '\n');
   const [own, kept, changed, differing] = await Promise.all([
     log(ref, '--not', ...others),
     log(...others, '--not', ref),
     trees.ask(root, ['diff', ...NAMES, `HEAD...${ref}`, '--']).then(items),
     trees.ask(root, ['diff', ...NAMES, 'HEAD', ref, '--']).then(items),
   ]);
-  if (own && kept && own.every((commit) => kept.includes(commit))) return true;
+  // An amended commit has its original's author and subject too, so only a later copy counts.
+  const isCopied = (commit: string) => {
+    const [identity, committedAt] = [commit.slice(commit.indexOf(' ')), Number.parseInt(commit, 10)];
+    return kept?.some((copy) => copy.endsWith(identity) && Number.parseInt(copy, 10) >= committedAt);
+  };
+  if (own && kept && own.every(isCopied)) return true;
   return Boolean(changed?.length && differing && !changed.some((file) => differing.includes(file)));
 }
