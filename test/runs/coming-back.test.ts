@@ -100,3 +100,16 @@ test('a daemon at work goes on working after an upgrade has replaced its code', 
   // A variant needs code that the daemon has not loaded yet.
   expect(start(box, [{ say: 'Hello' }], '--wait', '--profile', 'minimal')).toMatchObject({ state: 'succeeded' });
 });
+
+test('following ends quietly when its reader goes in the middle of a sentence', async () => {
+  const box = runBox();
+  const { id } = start(box, [{ sleep: 600_000 }]);
+  await reach(box, id, 'running');
+  const line = `"$0" "$1" runs logs ${id} --follow | grep -m 1 Word; echo ended`;
+  const { output, done } = box.start('sh', ['-c', line, process.execPath, TACK]);
+  await eventually(() => {
+    addEvent(box.host, id, { kind: 'text', text: 'Word\n', continues: true });
+    return output.stdout;
+  }).toContain('ended');
+  expect((await done).stderr).toBe('');
+});

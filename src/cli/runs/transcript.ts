@@ -1,7 +1,7 @@
 import { count } from '../../base/words.ts';
 import type { RunEvent } from '../../runs/model.ts';
 import { describeCall } from '../../runs/requests.ts';
-import { writeJsonLine } from '../output.ts';
+import { STDOUT, writeJsonLine, writeRaw } from '../output.ts';
 import { bold, cyan, dim, red, render, yellow } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
 import { indent, stateText } from './text.ts';
@@ -51,7 +51,7 @@ export function transcript(terminal: Terminal, { verbose = false, tagged = false
   /** One run's words are written as they come, and its line stays open. */
   let isMidLine = false;
   const release = (run: string) => {
-    if (isMidLine) process.stdout.write('\n');
+    if (isMidLine) writeRaw(STDOUT, '\n');
     isMidLine = false;
     print(run, held.get(run) ?? '');
     held.delete(run);
@@ -64,7 +64,7 @@ export function transcript(terminal: Terminal, { verbose = false, tagged = false
       if (event.kind !== 'text') return void print(event.run, lineOf(event, verbose));
       if (!tagged) {
         isMidLine = !event.text.endsWith('\n');
-        return void process.stdout.write(render(event.text, false));
+        return void writeRaw(STDOUT, render(event.text, false));
       }
       const text = (held.get(event.run) ?? '') + event.text;
       const end = text.lastIndexOf('\n');
