@@ -7,7 +7,8 @@ export default defineHook({
   events: ['before-tool'],
   tools: ['shell'],
   async run({ call }, { host, config: { project } }) {
-    if (!/\btack(?:room|\.cjs)?["']?\s+(?:flow|verify|canvas|memory)\b/.test(call.command)) return undefined;
+    if (!/\btack(?:room|\.cjs)?["']?\s+(?:--.{1,300}?\s)?(?:flow|verify|canvas|memory)\b/.test(call.command))
+      return undefined;
     (await import('../../relay/listener.ts')).listen(host, project.repository?.root ?? project.root);
     return undefined;
   },
