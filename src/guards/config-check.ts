@@ -5,7 +5,7 @@ import type { Finding } from '../safety/guard/types.ts';
 import { currentText, type Inspection } from './inspection.ts';
 
 /** Changes that make an existing lint, format or type-check file check less. */
-export async function checkConfig({ changes, host, project, authorship }: Inspection): Promise<Finding[]> {
+export async function checkConfig({ changes, host, project, authorship, prompt }: Inspection): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const change of changes) {
     const kind = change.action === 'write' || change.action === 'remove' ? checkFileKind(change.path) : undefined;
@@ -17,8 +17,18 @@ export async function checkConfig({ changes, host, project, authorship }: Inspec
     const after = change.after();
     let how: string | undefined;
     if (change.action === 'remove') how = kind === 'lint' || kind === 'format' ? 'is removed' : undefined;
-    else if (after !== undefined) how = weakening(kind, before, after);
-    else if (
+    else if (after !== undefined) {
+      how = weakening(kind, before, after);
+      if (how && prompt) {
+        const { isRequested } = await import('./requested.ts');
+        const [asked, known] = [prompt(), new Set(before.split('\n'))];
+        const newLines = after
+          .split('\n')
+          .filter((line) => !known.has(line))
+          .join('\n');
+        how = weakening(kind, before, after, (setting) => isRequested(asked, setting, newLines));
+      }
+    } else if (
       kind !== 'shared' ||
       change
         .added()

@@ -5,7 +5,7 @@ import type { FileChange, ToolAction, ToolCall } from '../harness/events.ts';
 import { addedLines, textAfter } from '../harness/file-changes.ts';
 import { realPath, smallText } from '../safety/disk.ts';
 import type { Finding, Surroundings } from '../safety/guard/types.ts';
-import type { Analysis } from '../safety/shell/index.ts';
+import type { Analysis, Command } from '../safety/shell/index.ts';
 import { loadGuardSettings } from './settings.ts';
 
 /** A change to one file, whichever tool makes it. */
@@ -29,6 +29,9 @@ export interface Inspection extends Surroundings {
   /** The files that this call fills from a secret one, each with that original. */
   copies: Map<string, string>;
   originOf(file: string): string | undefined;
+  /** The user's latest prompt. This and the next read the log, so ask only before a refusal. */
+  prompt?(): string;
+  inOwnContainer?(client: Command, line: string): Promise<boolean>;
   destruction?: Promise<Finding[]>;
 }
 
@@ -40,6 +43,8 @@ export interface Caller {
   turnWork?: Surroundings['turnWork'];
   /** The secret file that an earlier call copied to this one. */
   originOf?: Inspection['originOf'];
+  prompt?: Inspection['prompt'];
+  inOwnContainer?: Inspection['inOwnContainer'];
   warn(problem: unknown): void;
 }
 
@@ -62,6 +67,8 @@ export async function inspect(
     ownOutput,
     turnWork,
     originOf,
+    prompt: caller.prompt,
+    inOwnContainer: caller.inOwnContainer,
     copies: new Map(),
     analysis: { commands: [], errors: [], limit: undefined },
     changes: call.kind === 'edit' ? call.changes.flatMap(fromFileChange) : [],

@@ -45,6 +45,17 @@ function callerOf(event: HookEvent, context: HookContext): Caller {
     authorship,
     originOf: (file) => context.state.get<string>(copyKeyOf(file)),
     // A log or a checkpoint that cannot be read must not turn a refusal into a pass.
+    prompt() {
+      try {
+        return context.history({ kinds: ['prompt'], limit: 20 }).findLast(({ agent }) => !agent)?.text ?? '';
+      } catch {
+        return '';
+      }
+    },
+    inOwnContainer: (client, line) =>
+      import('./own-containers.ts')
+        .then(({ inOwnContainer }) => inOwnContainer(client, line, context))
+        .catch(() => false),
     ownOutput: (files) => import('./own-output.ts').then(({ ownOutput }) => ownOutput(files, context)).catch(() => []),
     turnWork: (files) =>
       import('./turn-work.ts').then(({ turnWork }) => turnWork(files, authorship, event, context)).catch(() => []),

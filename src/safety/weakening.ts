@@ -50,7 +50,12 @@ const isRule = ({ keys }: Setting) =>
 const isOutput = (glob: string) => isDisposable(glob.replace(/^!+|\/?\*+\/?/g, '/')) || /\.min\.|^\.git\b/.test(glob);
 
 /** How a new version of a lint, format or type-check file checks less than the old one, if it does. */
-export function weakening(kind: CheckFileKind, before: string, after: string): string | undefined {
+export function weakening(
+  kind: CheckFileKind,
+  before: string,
+  after: string,
+  isWanted = (_: Setting) => false,
+): string | undefined {
   if (kind === 'ignore') {
     const known = new Set(before.split(/\s*\n/));
     const added = after.split(/\s*\n/).find((line) => /^[^#!]/.test(line) && !known.has(line) && !isOutput(line));
@@ -73,10 +78,13 @@ export function weakening(kind: CheckFileKind, before: string, after: string): s
     (settings) => new Map(settings.map((setting) => [place(setting), setting])),
   );
   const isStyle = ({ keys }: Setting) => kind === 'format' || keys.some((key) => FORMAT_TABLE.test(key));
-  const loosened = added.find((setting) => loosens(setting, previous?.get(place(setting)), isStyle(setting)));
+  const loosened = added.find(
+    (setting) => !isWanted(setting) && loosens(setting, previous?.get(place(setting)), isStyle(setting)),
+  );
   if (loosened) return `sets ${shown(loosened)}`;
   const dropped = removed.find(
-    (setting) => !exempts(setting) && wasDemand(setting, next?.get(place(setting)), isStyle(setting)),
+    (setting) =>
+      !exempts(setting) && !isWanted(setting) && wasDemand(setting, next?.get(place(setting)), isStyle(setting)),
   );
   return dropped && `removes ${shown(dropped)}`;
 }

@@ -20,7 +20,7 @@ export interface Wrapper {
   background?: boolean;
 }
 
-const CONTAINER =
+export const CONTAINER =
   '-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --net --entrypoint --platform -l --label -m --memory --cpus -h --hostname --add-host --cap-add --cap-drop --device --gpus --restart --pull --volumes-from --tmpfs --security-opt --shm-size --ulimit --index --link --pid --ipc --log-driver';
 const COMPOSE = '-f --file -p --project-name --profile --project-directory -H --host --context';
 const KUBE = '-n --namespace -c --container --context --kubeconfig --image --cluster';

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { Agent, startEngine } from '../hooks/agent.ts';
+import { sandbox } from '../support/index.ts';
+
+test('a lint rule may be turned down only as the latest prompt orders', async () => {
+  const config = (rules, more = '') => `export default [\n  { rules: { ${rules} } },\n${more}];\n`;
+  const strict = "'no-console': 'error', eqeqeq: 'error'";
+  const box = sandbox({ files: { 'eslint.config.mjs': config(strict) } });
+  await startEngine(box);
+  const agent = new Agent(box);
+  const seed = config(strict, "  { files: ['seed.ts'], rules: { 'no-console': 'off' } },\n");
+  const everywhere = config("'no-console': 'off', eqeqeq: 'error'");
+  for (const [prompt, content, decision] of [
+    ['Allow console in the seed script, and target ES2022.', seed, undefined],
+    ['Target ES2022 and turn off no-console', everywhere, undefined],
+    ['Go on.', everywhere, 'ask'],
+    ['Allow console in the seed script.', everywhere, 'ask'],
+    ['Disable no-console.', config("'no-console': 'off', eqeqeq: 'off'"), 'ask'],
+    ['Fix the no-console errors.', seed, 'ask'],
+    ["Don't cheat and disable no-console.", seed, 'ask'],
+    ['Fix this:\n```\nDisable no-console.\n```', seed, 'ask'],
+  ]) {
+    agent.prompt(prompt);
+    expect
+      .soft(agent.before('Write', { file_path: box.path('eslint.config.mjs'), content }).decision, prompt)
+      .toBe(decision);
+  }
+});
+
+test('a database may be emptied in a container that the agent has just started empty', async () => {
+  const box = sandbox();
+  await startEngine(box);
+  const agent = new Agent(box);
+  const id = `${'3f9c1b7e5a2d4086'.repeat(4)}\n`;
+  const start = 'docker run -d --name pg -e POSTGRES_PASSWORD=dev -p 5544:5432 postgres:16';
+  const wipe = "docker exec pg psql -U postgres -c 'TRUNCATE links'";
+  for (const [command, stdout, line, decision] of [
+    [start, id, wipe, undefined],
+    [start, id, 'docker exec pg dropdb -U postgres shop', undefined],
+    ['docker ps', id, wipe, 'ask'],
+    [`${start} || true`, '', wipe, 'ask'],
+    [start.replace('-d', '-d -v data:/var/lib/postgresql/data'), id, wipe, 'ask'],
+    [start.replace('postgres:16', 'acme/shop-db'), id, wipe, 'ask'],
+    [start, id, wipe.replace('-U', '-h db.example.com -U'), 'ask'],
+    [start, id, wipe.replace(' pg ', ' shop '), 'ask'],
+    [start, id, `ssh box ${wipe}`, 'ask'],
+    [start, id, wipe.replace('docker', 'docker compose'), 'ask'],
+  ]) {
+    agent.prompt('Test the store');
+    agent.after('Bash', { command }, { stdout });
+    expect.soft(agent.shell(line).decision, `${command}; ${line}`).toBe(decision);
+  }
+});
