@@ -9,6 +9,8 @@ const STOCK_IMAGE = /^(?:docker\.io\/)?(?:library\/)?(?:postgres|mysql|mariadb|r
 const CLIENT = /^(?:psql|dropdb|mysql|mariadb|redis-cli)$/;
 /** Any sign that Docker, or the client in the container, talks to another machine. */
 const ELSEWHERE = /\s-\w*h|host|:\/\/|service|context|docker_|env-file|\\c|[$`]/i;
+/** The log's mark for a password has a space in it, and would read as two arguments. */
+const REDACTED = /\[redacted [\w-]+\]/g;
 const CONTAINER_ID = /^[0-9a-f]{64}\r?$/m;
 
 /** Whether a database client works on a container that the agent started in this turn, empty and without a volume. */
@@ -23,7 +25,7 @@ export function inOwnContainer(client: Command, line: string, { history, host }:
   let isOwn = false;
   for (const { tool, text = '', cwd, output = '' } of turn) {
     if (tool !== 'shell' || !text.includes(client.remote)) continue;
-    const makers = dockerCommands(text, cwd).filter(({ args }) =>
+    const makers = dockerCommands(text.replace(REDACTED, 'x'), cwd).filter(({ args }) =>
       args.some((arg) => /^(?:run|create|rename)$/.test(arg)),
     );
     const [maker] = makers;

@@ -11,7 +11,7 @@ import type { HookContext } from '../hooks/hook.ts';
 import { statOf } from '../safety/disk.ts';
 import { inertGit } from '../safety/guard/inert-git.ts';
 import type { Surroundings } from '../safety/guard/types.ts';
-import { ownOutput } from './own-output.ts';
+import { changedByPackageManager, ownOutput } from './own-output.ts';
 
 const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
 
@@ -31,7 +31,8 @@ export async function turnWork(
   const databases = inTree.filter(
     (file) => DATABASE.test(file) && (statOf(file)?.birthtimeMs ?? 0) >= at && !statOf(`${file}-wal`)?.size,
   );
-  const edited = inTree.filter((file) => authorship(file) === 'edited');
+  const manifests = changedByPackageManager(inTree, at, context);
+  const edited = inTree.filter((file) => authorship(file) === 'edited' || manifests.includes(file));
   const own = [
     ...(databases.length > 0 ? ownOutput(databases, context) : []),
     ...(edited.length > 0 ? await savedAtStart(edited, root, event, context) : []),

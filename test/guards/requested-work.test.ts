@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { foregroundServer } from '../../src/hooks/checks/servers.ts';
 import { Agent, startEngine } from '../hooks/agent.ts';
 import { sandbox } from '../support/index.ts';
 
@@ -32,7 +33,7 @@ test('a database may be emptied in a container that the agent has just started e
   await startEngine(box);
   const agent = new Agent(box);
   const id = `${'3f9c1b7e5a2d4086'.repeat(4)}\n`;
-  const start = 'docker run -d --name pg -e POSTGRES_PASSWORD=dev -p 5544:5432 postgres:16';
+  const start = 'docker run -d --name pg -e POSTGRES_PASSWORD=test -p 5544:5432 postgres:16';
   const wipe = "docker exec pg psql -U postgres -c 'TRUNCATE links'";
   for (const [command, stdout, line, decision] of [
     [start, id, wipe, undefined],
@@ -50,4 +51,34 @@ test('a database may be emptied in a container that the agent has just started e
     agent.after('Bash', { command }, { stdout });
     expect.soft(agent.shell(line).decision, `${command}; ${line}`).toBe(decision);
   }
+});
+
+test('a limit may be raised to the number that the prompt gives', async () => {
+  const config = (max) => `Layout/LineLength:\n  Max: ${max}\n`;
+  const box = sandbox({ files: { '.rubocop.yml': config(100) } });
+  const agent = new Agent(box);
+  agent.prompt('Raise the line length limit to 120, and remove pry.');
+  const decision = (max) =>
+    agent.before('Write', { file_path: box.path('.rubocop.yml'), content: config(max) }).decision;
+  expect([decision(120), decision(200)]).toEqual([undefined, 'ask']);
+});
+
+test("a dependency that the agent tried may be taken back, but not with the user's change", async () => {
+  const box = sandbox({ files: { Gemfile: 'a\n', 'api/Gemfile': 'a\n' } });
+  await startEngine(box);
+  const agent = new Agent(box);
+  box.write({ 'api/Gemfile': "the user's\n" });
+  agent.prompt('Find the slow query');
+  const call = agent.toolPayload('PreToolUse', 'Bash', { command: 'bundle add bullet' });
+  agent.send(call);
+  box.write({ Gemfile: 'a\nbullet\n', 'api/Gemfile': "the user's\nbullet\n" });
+  agent.send({ ...call, hook_event_name: 'PostToolUse', tool_response: {} });
+  expect(agent.shell('git restore Gemfile').decision).toBeUndefined();
+  expect(agent.shell('git restore api/Gemfile').decision).toBe('ask');
+});
+
+test('a server that detaches itself is not taken to hang', () => {
+  const { host } = sandbox({ git: false });
+  const hangs = (command) => foregroundServer({ command, cwd: host.cwd }, host) !== undefined;
+  expect(['bin/rails s -d', 'jekyll serve --detach', 'bin/rails s -p 3001'].map(hangs)).toEqual([false, false, true]);
 });

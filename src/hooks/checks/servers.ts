@@ -16,7 +16,7 @@ const ENDLESS = [
   /^(?:tsc|vue-tsc|webpack|rollup|vitest|mocha|sass|tailwindcss|babel|swc|vite) (?:.* )?-w(?: |$)/,
   /^(?!gh |git |grep |rg |echo |printf )\S+ (?:.* )?--watch(?:All)?(?:=(?!false)\S+)?(?! false)(?: |$)/,
   /^(?:(?:python|py) (?:-m )?)?(?:(?:\S*manage\.py|django-admin|django) runserver|flask (?:.* )?run|uvicorn|gunicorn|hypercorn|http\.server|streamlit run|jupyter (?:lab|notebook)|mkdocs serve)(?: |$)/,
-  /^(?:bundle exec )?(?:rails (?:server|s)|jekyll serve)(?: |$)/,
+  /^(?:bundle exec )?(?:rails (?:server|s)(?!.* -d(?: |$))|jekyll serve(?!.* (?:-B|--detach)(?: |$)))(?: |$)/,
   /^(?:php (?:-S|artisan serve)|symfony (?:serve|server:start)|mix phx\.server|hugo serve?r?|zola serve|mdbook serve|trunk serve)(?: |$)/,
   /^(?:gradlew?|mvnw?) (?:.* )?\S*(?:bootRun|spring-boot:run|quarkus:dev|quarkusDev)(?: |$)/,
   /^(?:docker|podman)[ -]compose (?:.* )?up(?!.* (?:-[a-z]*d|--(?:detach|wait|abort-on|exit-code-from|no-start)))(?: |$)/,
