@@ -80,7 +80,7 @@ test("one person's consent is not a teammate's, and the lock is the same for bot
   expect(ok(clone.tack(['sync', '--frozen', '--yes'])).stdout).toContain('Off until you consent');
   expectNothingRuns(clone);
   ok(clone.tack(['sync', '--check']));
-  ok(await clone.tackAsHuman(['sync'], answers('y', 'n', 'n')));
+  ok(await clone.tackAsHuman(['sync'], [...answers('y', 'n', 'n'), [/trusted in Gemini CLI\?/, 'n']]));
   expect(servers(clone)).toEqual(['plain']);
   expect(clone.read('tack.lock')).toBe(box.read('tack.lock'));
 
