@@ -47,7 +47,7 @@ describe.each(['claude', 'codex', 'gemini'])('%s', (name) => {
       prompt: 'Rename the getters.',
       steps: [
         { edit: 'users.js', from: 'export function getUser(id) {}', to: 'export function loadUser(id) {}' },
-        { shell: 'grep -rn getOrder --include=*.js .' },
+        { shell: "grep -rn getOrder --include='*.js' ." },
         { edit: 'orders.js', from: 'export function getOrder(id) {}', to: 'export function loadOrder(id) {}' },
         { say: 'Done.' },
       ],
