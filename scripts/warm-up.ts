@@ -23,9 +23,10 @@ export function recordBytecode(cli: string) {
   const files = {
     'tack.toml': 'version = 1\n[install]\ntargets = ["a"]\n',
     'package.json': '{"scripts":{"test":"node --test"}}',
-    'a.ts': 'export const a = 1;\n',
+    'a.ts': 'export const a = 1;\n// More.\nexport function b(c: number) {\n  return c;\n}\n',
+    '.git/HEAD': 'ref: refs/heads/main\n',
   };
-  fs.mkdirSync(cwd);
+  fs.mkdirSync(path.join(cwd, '.git'), { recursive: true });
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(cwd, name), text);
   // Only judged, never run.
   const command = 'cd . && git status --short && npm test -- "$HOME" 2>&1 | grep -n \'a\' > out.txt; cat a.ts';
@@ -33,6 +34,7 @@ export function recordBytecode(cli: string) {
     ['PreToolUse', 'Bash', { command }],
     ['PostToolUse', 'Bash', { command }],
     ['PreToolUse', 'Edit', { file_path: 'a.ts', old_string: '1', new_string: '2' }],
+    ['PostToolUse', 'Edit', { file_path: 'a.ts', old_string: '1', new_string: '2' }],
     ['PreToolUse', 'Read', { file_path: 'a.ts' }],
   ];
   const env = { HOME: home, USERPROFILE: home, TACK_RECORD_BYTECODE: '1' };
@@ -40,9 +42,11 @@ export function recordBytecode(cli: string) {
     execFileSync(process.execPath, [path.resolve(cli), ...args], { cwd, env, input });
   try {
     for (const [hook_event_name, tool_name, tool_input] of events) {
-      const input = JSON.stringify({ session_id: 'a', cwd, hook_event_name, tool_name, tool_input });
+      const call = { tool_name, tool_input, tool_use_id: tool_name, tool_response: { stdout: 'ok' } };
+      const input = JSON.stringify({ session_id: 'a', cwd, hook_event_name, ...call });
       run(['hook', 'claude'], input);
     }
+    fs.rmSync(path.join(cwd, '.git'), { recursive: true });
     run(['consult', 'slow React queries 查询很慢']);
     fs.rmSync(path.join(cwd, 'tack.toml'));
     run(['setup', '--yes', '--target', 'all']);

@@ -1,4 +1,4 @@
-// Gives a project 50,000 files, and its log a million events.
+// Gives a project 50,000 files, and its log a million events of earlier days.
 import fs from 'node:fs';
 import path from 'node:path';
 import { EventStore } from '../../src/hooks/log/store.ts';
@@ -13,7 +13,7 @@ for (let i = 0; i < 50_000; i++) {
 
 const store = new EventStore(path.join(data, 'log/events.db'), 60_000);
 const common = {
-  at: Date.now(),
+  at: Date.now() - 86_400_000,
   harness: 'claude',
   project,
   cwd: project,
