@@ -2,9 +2,12 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Host } from './host.ts';
 
+let packageRoot: string | undefined;
+
 /** A file shipped in the package. Source files and bundled chunks both sit two folders below its root. */
 export function packagePath(...parts: string[]): string {
-  return path.join(fileURLToPath(import.meta.url), '../../..', ...parts);
+  packageRoot ??= path.join(fileURLToPath(import.meta.url), '../../..');
+  return path.join(packageRoot, ...parts);
 }
 
 export function configHome(host: Host): string {
