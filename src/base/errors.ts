@@ -38,3 +38,12 @@ export function explainError(error: unknown): { message: string; hint?: string }
   const file = (error as NodeJS.ErrnoException).path;
   return { message: file ? `${cause}: ${file}` : `${cause}.`, hint };
 }
+
+/** For work whose failure only means that there is no result, such as a write to a reader that has gone. */
+export function unlessItFails<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { errorCode } from './errors.ts';
+import { errorCode, unlessItFails } from './errors.ts';
 
 // Node's own streams for standard input and output take several milliseconds to set up.
 
@@ -7,7 +7,7 @@ export function readInput(): string {
   const chunks: Buffer[] = [];
   for (;;) {
     const chunk = Buffer.allocUnsafe(65_536);
-    const size = unlessGone(() => whenReady(() => fs.readSync(0, chunk)));
+    const size = unlessItFails(() => whenReady(() => fs.readSync(0, chunk)));
     if (!size) return Buffer.concat(chunks).toString();
     chunks.push(chunk.subarray(0, size));
   }
@@ -27,14 +27,5 @@ function whenReady(transfer: () => number): number {
       if (errorCode(error) !== 'EAGAIN') throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
-  }
-}
-
-/** For a transfer whose other end may be gone. */
-export function unlessGone<T>(transfer: () => T): T | undefined {
-  try {
-    return transfer();
-  } catch {
-    return undefined;
   }
 }

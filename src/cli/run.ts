@@ -1,6 +1,5 @@
 import { CommanderError, type Option } from '@commander-js/extra-typings';
-import { explainError, TackError, UsageError } from '../base/errors.ts';
-import { unlessGone } from '../base/stdio.ts';
+import { explainError, TackError, UsageError, unlessItFails } from '../base/errors.ts';
 import { hasColour, STDERR, STDOUT, terminalWidth, writeLine, writeRaw } from './output.ts';
 import { loadProgram, withDescendants } from './program.ts';
 import { red } from './style.ts';
@@ -19,7 +18,7 @@ export async function runCli(args: string[]): Promise<void> {
     writeLine(STDERR, [`${red('error:')} ${message}`, hint].filter(Boolean).join('\n'));
     // The failure may be that of this very output.
     if (args.includes('--json'))
-      unlessGone(() => writeRaw(STDOUT, `${JSON.stringify({ error: { message, hint } }, null, 2)}\n`));
+      unlessItFails(() => writeRaw(STDOUT, `${JSON.stringify({ error: { message, hint } }, null, 2)}\n`));
     if (process.env.TACK_DEBUG) console.error(thrown);
   }
 }

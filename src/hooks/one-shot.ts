@@ -1,5 +1,6 @@
+import { unlessItFails } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
-import { readInput, unlessGone, write } from '../base/stdio.ts';
+import { readInput, write } from '../base/stdio.ts';
 import type { Dialect } from '../harness/dialect.ts';
 import { answer } from './engine.ts';
 import { ensureEngine } from './resident/start.ts';
@@ -11,8 +12,8 @@ export async function answerOnce(host: Host, dialect: Dialect, eventName?: strin
   const { TACK_LAUNCHER: launcher, ...env } = host.env;
   const silent = launcher === 'start' ? undefined : launcher;
   const result = await answer({ dialect, eventName, input: readInput(), host: { ...host, env }, takenOver: !!silent });
-  unlessGone(() => write(1, result.reply.stdout));
-  unlessGone(() => write(2, result.reply.stderr));
+  unlessItFails(() => write(1, result.reply.stdout));
+  unlessItFails(() => write(2, result.reply.stderr));
   process.exitCode = result.reply.code;
   await result.finish?.();
   if (launcher && env.TACK_PROBE !== '1' && env.TACK_ENGINE !== 'off') {

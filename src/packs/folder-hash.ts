@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { unlessItFails } from '../base/errors.ts';
 import { writePrivate } from '../base/files.ts';
 import { sha256, shortHash } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
@@ -33,7 +34,8 @@ function stampOf(root: string, entries: string[]) {
 export function folderHash(host: Host, folder: string): string {
   const root = fs.realpathSync.native(folder) + path.sep;
   const cacheFile = dataPath(host, 'cache', `folder-${shortHash(root)}.json`);
-  const remembered = attempt(() => {
+  // A folder that has become a file, or a read-only TACK_HOME, only costs time.
+  const remembered = unlessItFails(() => {
     const cached = readCached<Remembered>(cacheFile);
     return cached && stampOf(root, cached.entries).stamp === cached.stamp ? cached.hash : undefined;
   });
@@ -41,18 +43,9 @@ export function folderHash(host: Host, folder: string): string {
   const started = host.now();
   const entries: string[] = [];
   const hash = hashTree(readFolder(folder, entries).tree);
-  attempt(() => {
+  unlessItFails(() => {
     const { stamp, newest } = stampOf(root, entries);
     if (newest < started - SETTLE_MS) writePrivate(cacheFile, cachedText({ hash, entries, stamp }));
   });
   return hash;
-}
-
-/** A folder that has become a file, or a read-only TACK_HOME, only costs time. */
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

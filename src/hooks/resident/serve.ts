@@ -24,11 +24,9 @@ const WATCH_MS = 5000;
 /** A leak in some hook must not grow without end: past this the engine makes way for a new one. */
 const MAX_RSS_BYTES = 400 * 1024 * 1024;
 
-const CLI = packagePath('dist/cli/tack.cjs');
-
 /** Changes when tackroom is upgraded, rebuilt or removed. */
 function buildStamp(): string {
-  const stats = fs.statSync(CLI, { throwIfNoEntry: false });
+  const stats = fs.statSync(packagePath('dist/cli/tack.cjs'), { throwIfNoEntry: false });
   return `${stats?.ino} ${stats?.ctimeMs}`;
 }
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { unlessItFails } from '../../base/errors.ts';
 import { ifPresent } from '../../base/files.ts';
 import type { Environment, Host } from '../../base/host.ts';
 import type { Reply } from '../../harness/dialect.ts';
@@ -80,11 +81,8 @@ export class Slot {
   #dropUnreadAnswer(): void {
     const pipe = ifPresent(() => fs.openSync(this.#pipe, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK));
     if (pipe === undefined) return;
-    try {
-      fs.readSync(pipe, UNREAD);
-    } catch {
-      // Empty, as it nearly always is.
-    }
+    // Reading fails when it is empty, as it nearly always is.
+    unlessItFails(() => fs.readSync(pipe, UNREAD));
     fs.closeSync(pipe);
   }
 }
