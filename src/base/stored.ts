@@ -1,31 +1,40 @@
 import fs from 'node:fs';
-import { TackError } from './errors.ts';
-import { ifPresent, readText, writePrivate } from './files.ts';
+import { TackError, unlessItFails } from './errors.ts';
+import { entryAt, ifPresent, readText, writePrivate } from './files.ts';
 import { isRecord } from './schema.ts';
+import type { Shape } from './shape.ts';
 
 /**
- * Reads a small JSON record that `writeStored` wrote under `TACK_HOME`. A damaged one, as a power cut can leave, fails
- * this call only: it is set aside, and `hint` says what the user has to make up for.
+ * Reads a small JSON record that `writeStored` wrote under `TACK_HOME`. A damaged one, as a power cut or an edit can
+ * leave, fails this call only: it is set aside, and `hint` says what the user has to make up for.
  */
-export function readStored<T>(file: string, version: number, hint = 'Try again.'): T | undefined {
+export function readStored<T>(file: string, version: number, fits: Shape<T>, hint = 'Try again.'): T | undefined {
   const text = readText(file);
   if (text === undefined) return undefined;
-  let record: unknown;
-  try {
-    record = JSON.parse(text);
-  } catch {
-    // The parser's message quotes the file, which may hold a secret.
-  }
-  const keys = isRecord(record) ? Object.keys(record) : [];
-  if (isRecord(record) && keys.length > 0) checkVersion(file, record.version, version);
-  // Every record has fields beside its version.
-  if (keys.length < 2) throw new TackError(`A damaged record was set aside as ${setAside(file)}.`, { hint });
-  return record as T;
+  const record = recordIn(text, file, version, fits);
+  if (record === undefined) throw new DamagedRecord(`A damaged record was set aside as ${setAside(file)}.`, { hint });
+  return record;
 }
 
-/** Returns the file's new name. */
+/** For a record that is made again when it is missing: a damaged one counts as none. */
+export function readDisposable<T>(file: string, version: number, fits: Shape<T>): T | undefined {
+  return recordIn(readText(file) ?? '', file, version, fits);
+}
+
+export class DamagedRecord extends TackError {}
+
+function recordIn<T>(text: string, file: string, version: number, fits: Shape<T>): T | undefined {
+  // The parser's message quotes the file, which may hold a secret.
+  const record: unknown = unlessItFails(() => JSON.parse(text));
+  if (!isRecord(record) || typeof record.version !== 'number') return undefined;
+  checkVersion(file, record.version, version);
+  return fits(record) ? record : undefined;
+}
+
+/** Returns the file's new name. What was set aside earlier stays. */
 export function setAside(file: string): string {
-  const kept = `${file}.damaged`;
+  let kept = `${file}.damaged`;
+  for (let n = 2; entryAt(kept); n++) kept = `${file}.${n}.damaged`;
   ifPresent(() => fs.renameSync(file, kept));
   return kept;
 }

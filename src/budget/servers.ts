@@ -4,7 +4,8 @@ import type { Host } from '../base/host.ts';
 import { canonicalJson } from '../base/json.ts';
 import { dataPath } from '../base/paths.ts';
 import { isRecord } from '../base/schema.ts';
-import { readStored, writeStored } from '../base/stored.ts';
+import * as is from '../base/shape.ts';
+import { readDisposable, writeStored } from '../base/stored.ts';
 import type { Slots } from '../harness/layout.ts';
 import { FORMATS } from '../install/formats/index.ts';
 
@@ -22,6 +23,12 @@ export interface ToolDefinition {
   description?: string;
   inputSchema: object;
 }
+
+const isTool = is.record<ToolDefinition>({
+  name: is.string,
+  description: is.optionalString,
+  inputSchema: (value): value is object => isRecord(value),
+});
 
 /** The MCP servers that are switched on in a harness's file, for all projects or under this one's path. */
 export function configuredServers(slots: Slots, projectRoot: string): ConfiguredServer[] {
@@ -52,7 +59,7 @@ const toolsFile = (host: Host, server: ConfiguredServer) =>
 
 /** What the server offered when it was last measured. */
 export function rememberedTools(host: Host, server: ConfiguredServer): ToolDefinition[] | undefined {
-  return readStored<{ tools: ToolDefinition[] }>(toolsFile(host, server), VERSION)?.tools;
+  return readDisposable(toolsFile(host, server), VERSION, is.record({ tools: is.list(isTool) }))?.tools;
 }
 
 export function rememberTools(host: Host, server: ConfiguredServer, tools: ToolDefinition[]): void {

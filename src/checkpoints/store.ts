@@ -11,6 +11,7 @@ import type { Project } from '../base/project.ts';
 import { readStored, writeStored } from '../base/stored.ts';
 import type { Limits } from './limits.ts';
 import type { OpenStep, Snapshot, Step } from './model.ts';
+import { isStep, isStoreState } from './shapes.ts';
 
 const VERSION = 1;
 const HEAD = 'ref: refs/heads/none\n';
@@ -39,7 +40,7 @@ export interface StoreState {
 export const storesFolder = (host: Host) => dataPath(host, 'checkpoints');
 export const storeFolder = (host: Host, root: string) => path.join(storesFolder(host), pathKey(root));
 export const lockOf = (host: Host, folder: string) => dataPath(host, 'locks', `checkpoints-${path.basename(folder)}`);
-export const readState = (folder: string) => readStored<StoreState>(path.join(folder, 'state.json'), VERSION);
+export const readState = (folder: string) => readStored(path.join(folder, 'state.json'), VERSION, isStoreState);
 
 /** The top of the working tree that is checkpointed. None for the home folder and those above it. */
 export function treeRoot(host: Host, project: Project): string | undefined {
@@ -119,7 +120,7 @@ export class Store {
   steps(): Step[] {
     return listFolder(this.path('steps'))
       .filter(({ name }) => /^\d+\.json$/.test(name))
-      .flatMap(({ name }) => readStored<Step>(this.path('steps', name), VERSION) ?? [])
+      .flatMap(({ name }) => readStored(this.path('steps', name), VERSION, isStep) ?? [])
       .sort((a, b) => a.id - b.id);
   }
 

@@ -1,3 +1,4 @@
+import * as is from '../base/shape.ts';
 import type { HookContext } from '../hooks/hook.ts';
 
 /** Where a conversation's turn stands, kept beside the conversation so that an ordinary call never opens the store. */
@@ -11,7 +12,14 @@ export interface Turn {
   command?: string;
 }
 
+const isTurn = is.record<Turn>({
+  at: is.number,
+  stage: is.oneOf('starting', 'open', 'off'),
+  root: is.optionalString,
+  command: is.optionalString,
+});
+
 const KEY = 'checkpoint:turn';
 
-export const readTurn = (context: HookContext) => context.state.get<Turn>(KEY);
+export const readTurn = (context: HookContext) => context.state.get(KEY, isTurn);
 export const writeTurn = (context: HookContext, turn: Turn | undefined) => void context.state.set(KEY, turn);

@@ -1,5 +1,6 @@
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
+import * as is from '../base/shape.ts';
 import { readStored } from '../base/stored.ts';
 
 export const ADDRESS_VERSION = 1;
@@ -10,6 +11,8 @@ export interface Address {
   socket: string;
   token: string;
 }
+
+const isAddress = is.record<Address>({ pid: is.number, socket: is.string, token: is.string });
 
 export interface Call {
   token: string;
@@ -29,4 +32,4 @@ export const addressFile = (host: Host) => daemonFolder(host, 'address.json');
 export const lockFile = (host: Host) => dataPath(host, 'locks/daemon');
 export const logFile = (host: Host) => daemonFolder(host, 'daemon.log');
 
-export const readAddress = (host: Host) => readStored<Address>(addressFile(host), ADDRESS_VERSION);
+export const readAddress = (host: Host) => readStored(addressFile(host), ADDRESS_VERSION, isAddress);

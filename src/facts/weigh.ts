@@ -2,6 +2,7 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import { readSection } from '../base/config/config.ts';
 import { toPosix } from '../base/paths.ts';
+import * as is from '../base/shape.ts';
 import { splitList } from '../base/words.ts';
 import type { Verdict } from '../harness/events.ts';
 import { fingerprint } from '../hooks/fingerprint.ts';
@@ -31,7 +32,7 @@ export async function weighEvidence(
 ): Promise<Verdict | undefined> {
   const { state, host } = context;
   const limit = PER_CONVERSATION[context.level === 'strict' ? 'strict' : 'standard'];
-  const refusals = (key: string) => state.get<number>(`refusals:${key}`) ?? 0;
+  const refusals = (key: string) => state.get(`refusals:${key}`, is.number) ?? 0;
   if (refusals('fact-gate') >= limit) return undefined;
   const isExempt = await exemptions(tree.root, context);
   const subjects = all
@@ -55,7 +56,7 @@ export async function weighEvidence(
     if (users.length === 0 && !isFirst) continue;
     evidence ??= new Evidence(context);
     const known = evidence;
-    const shown = state.get<string[]>(shownKey(file)) ?? [];
+    const shown = state.get(shownKey(file), is.strings) ?? [];
     const hasSeen = (user: User) =>
       edits.some((edit) => edit.file === user.file) ||
       marksOf(user).every((mark) => shown.includes(mark)) ||

@@ -16,13 +16,15 @@ import { advance } from './machine.ts';
 import type { Facts, Flow, FlowEvent } from './model.ts';
 import { removePackets } from './packet.ts';
 import { type Plan, readPlan } from './plan.ts';
+import { isFlow } from './shapes.ts';
 import { measure } from './size.ts';
 import { stepOf } from './steps.ts';
 
 const VERSION = 1;
+const FLOW_LOST = 'The flow has ended, and its gates with it. The user can restore that file, or start the flow again.';
 
 export const readFlow = (host: Host, { project }: Config, which: 'active' | 'last' = 'active') =>
-  readStored<Flow>(flowFile(host, project, which), VERSION);
+  readStored(flowFile(host, project, which), VERSION, isFlow, which === 'active' ? FLOW_LOST : undefined);
 
 export function saveFlow(host: Host, { project }: Config, flow: Flow): void {
   writeStored(flowFile(host, project, flow.ended ? 'last' : 'active'), VERSION, flow, { durable: true });

@@ -1,4 +1,5 @@
 import { upFrom } from '../base/paths.ts';
+import * as is from '../base/shape.ts';
 import { requestCheckpoint } from '../checkpoints/request.ts';
 import type { EventOf, HookEvent, ToolCall, Verdict } from '../harness/events.ts';
 import type { HookContext } from '../hooks/hook.ts';
@@ -39,11 +40,11 @@ export async function runGuard(
 }
 
 function callerOf(event: HookEvent, context: HookContext): Caller {
-  const authorship = (file: string) => context.state.get<Authorship>(keyOf(file));
+  const authorship = (file: string) => context.state.get(keyOf(file), is.oneOf('made', 'edited'));
   return {
     ...context,
     authorship,
-    originOf: (file) => context.state.get<string>(copyKeyOf(file)),
+    originOf: (file) => context.state.get(copyKeyOf(file), is.string),
     // A log or a checkpoint that cannot be read must not turn a refusal into a pass.
     prompt() {
       try {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { errorCode, explainError, TackError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
+import * as is from '../base/shape.ts';
 import type { Dialect } from '../harness/dialect.ts';
 import type { HookEvent, Verdict } from '../harness/events.ts';
 import { redactForStorage } from '../safety/stored-text.ts';
@@ -20,13 +21,15 @@ interface RefusedStops {
   opening: string;
 }
 
+const isRefusedStops = is.record<RefusedStops>({ count: is.number, opening: is.string });
+
 const stopKey = (event: HookEvent) => `stops:${event.agent?.id ?? ''}`;
 const cut = (text: string) => (text.length > MAX_CHARS ? `${text.slice(0, MAX_CHARS)}…` : text);
 
 /** Some harnesses hand the reason for a refused stop back as if the user had typed it. */
 export function isStopFeedback(event: HookEvent, state: ConversationState): boolean {
   if (event.kind !== 'prompt') return false;
-  const stops = state.get<RefusedStops>(stopKey(event));
+  const stops = state.get(stopKey(event), isRefusedStops);
   if (stops && event.prompt.includes(stops.opening)) return true;
   if (stops) state.set(stopKey(event), undefined);
   return false;
@@ -38,7 +41,7 @@ export function deliverable(verdict: Verdict, event: HookEvent, dialect: Dialect
   if (decision === 'ask' && !dialect.canAsk(event)) decision = 'deny';
   if (decision && !dialect.canRefuse(event)) [decision, context] = [undefined, joined([reason, context])];
   if (event.kind === 'stop' || event.kind === 'subagent-stop') {
-    const before = state.get<RefusedStops>(stopKey(event));
+    const before = state.get(stopKey(event), isRefusedStops);
     const count = (before?.count ?? 0) + 1;
     const opening = reason?.trim().slice(0, 40);
     // Without a stored count there is no bound, so then no stop is refused.
@@ -48,7 +51,7 @@ export function deliverable(verdict: Verdict, event: HookEvent, dialect: Dialect
     if (!decision && before && !(verdict.decision && event.continued)) state.set(stopKey(event), undefined);
   }
   const waitingKey = `context:${event.agent?.id ?? ''}`;
-  const waiting = state.get<string>(waitingKey);
+  const waiting = state.get(waitingKey, is.string);
   if (dialect.carriesContext(event)) {
     if (waiting) state.set(waitingKey, undefined);
     context = joined([waiting, context]);
@@ -69,7 +72,7 @@ export function describeProblem(problem: unknown): string {
 /** The first problem that this conversation has not been told of. */
 export function nextWarning(host: Host, event: HookEvent, state: ConversationState, problems: unknown[]) {
   if (state.fault) return storageWarning(host, event);
-  const late = state.get<string>('late-warning');
+  const late = state.get('late-warning', is.string);
   for (const text of [...problems.map(describeProblem), ...(late ? [late] : [])]) {
     const key = `warned:${fingerprint(text.replace(/\d+/g, ''))}`;
     if (!state.get(key) && state.set(key, true)) return text;

@@ -1,6 +1,7 @@
 import { TackError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
 import { isRecord } from '../base/schema.ts';
+import * as is from '../base/shape.ts';
 import { type Dialect, dialects, type Reply } from '../harness/dialect.ts';
 import type { HookEvent } from '../harness/events.ts';
 import { deliverable, describeProblem, isStopFeedback, nextWarning, warnNextTime } from './delivery.ts';
@@ -95,7 +96,7 @@ async function judge(call: Call, dialect: Dialect, event: HookEvent, start: numb
     history: (filter) => (probe ? [] : readLog(host, { ...filter, conversation: event.conversation })),
     later: (work) => void deferred.push(work),
     mayRefuse(key, limit) {
-      const count = state.get<number>(`refusals:${key}`) ?? 0;
+      const count = state.get(`refusals:${key}`, is.number) ?? 0;
       return count < limit && state.set(`refusals:${key}`, count + 1);
     },
     audit: (kind, detail) => void audit.push([kind, detail]),

@@ -1,4 +1,5 @@
 import type { Host } from '../base/host.ts';
+import * as is from '../base/shape.ts';
 import type { HookEvent, Verdict } from '../harness/events.ts';
 import { redactForStorage } from '../safety/stored-text.ts';
 import { fingerprint } from './fingerprint.ts';
@@ -13,6 +14,17 @@ interface Note {
   of?: string;
   refusal?: Verdict;
 }
+
+const isNote = is.record<Note>({
+  at: is.number,
+  id: is.optionalString,
+  entry: is.optionalString,
+  stamp: is.optionalString,
+  of: is.optionalString,
+  refusal: is.optional((value): value is Verdict =>
+    is.record({ decision: is.oneOf('ask', 'deny'), reason: is.string })(value),
+  ),
+});
 
 export interface Arrival {
   /** The registration that it came through. */
@@ -45,7 +57,7 @@ export async function arrive(
   const mine = { at: host.now(), id: `${process.pid}.${++arrivals}`, entry: arrival.entry, stamp };
   state.note<Note>(key, mine);
   state.refresh();
-  const notes = state.notes<Note>(key);
+  const notes = state.notes(key, isNote);
   const answerTo = (note: Note, all = notes) => all.find(({ of }) => of === note.id);
   const age = (note: Note) => mine.at - (answerTo(note) ?? note).at;
   const position = notes.findIndex(({ id }) => id === mine.id);
@@ -70,7 +82,7 @@ export async function arrive(
   if (!first) return { answered };
   if (event.kind !== 'before-tool') return { repeat: {}, answered };
   for (let waited = 0; waited < WINDOW_MS; waited += POLL_MS) {
-    const answer = answerTo(first, state.notes<Note>(key));
+    const answer = answerTo(first, state.notes(key, isNote));
     if (answer) return { repeat: answer.refusal ?? {}, answered };
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     state.refresh();

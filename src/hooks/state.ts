@@ -3,6 +3,7 @@ import path from 'node:path';
 import { ifPresent, listFolder, makePrivateFolder, writePrivate } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
+import * as is from '../base/shape.ts';
 import { DAY_MS } from '../base/time.ts';
 import { fingerprint } from './fingerprint.ts';
 
@@ -33,9 +34,11 @@ export class ConversationState {
     this.#file = conversation === undefined ? undefined : dataPath(host, FOLDER, `${name}.log`);
   }
 
-  get<T>(key: string): T | undefined {
+  /** A value that does not fit is damaged, and counts as none. */
+  get<T = unknown>(key: string, fits?: is.Shape<T>): T | undefined {
     const text = this.#read();
-    return valueAt(text, linesOf(text, key).at(-1) ?? -1) as T | undefined;
+    const value = valueAt(text, linesOf(text, key).at(-1) ?? -1);
+    return !fits || fits(value) ? (value as T) : undefined;
   }
 
   /** The value must be JSON, and hold no secret. `undefined` removes it. False if it could not be stored. */
@@ -61,9 +64,11 @@ export class ConversationState {
   }
 
   /** In the order that every process sees them. */
-  notes<T>(key: string): T[] {
+  notes<T>(key: string, fits: is.Shape<T>): T[] {
     const text = this.#read();
-    return linesOf(text, NOTE + key).flatMap((start) => (valueAt(text, start) as T | undefined) ?? []);
+    return linesOf(text, NOTE + key)
+      .map((start) => valueAt(text, start))
+      .filter(fits);
   }
 
   /** Forgets what was read, to see what parallel calls have stored since. */
@@ -74,7 +79,7 @@ export class ConversationState {
   /** Drops overwritten lines once they make up most of the file. */
   compact(): void {
     if (this.#file === undefined || this.fault) return;
-    if (this.#read().length < COMPACT_BYTES + 2 * (this.get<number>('compacted') ?? 0)) return;
+    if (this.#read().length < COMPACT_BYTES + 2 * (this.get('compacted', is.number) ?? 0)) return;
     this.refresh();
     const live = new Map<string, string>();
     const lines = this.#read().split('\n');

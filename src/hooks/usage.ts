@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import * as is from '../base/shape.ts';
 import { findDialect } from '../harness/dialect.ts';
 import { replyFields } from '../harness/dialect-replies.ts';
 import type { HookEvent, Usage } from '../harness/events.ts';
@@ -8,8 +9,18 @@ const TAIL_BYTES = 128 * 1024;
 
 type Known = Usage & { transcriptBytes?: number };
 
+const amount = is.optionalNumber;
+const isKnown = is.record<Known>({
+  contextTokens: amount,
+  contextWindow: amount,
+  costUsd: amount,
+  transcriptBytes: amount,
+});
+
+export const knownUsage = (state: ConversationState) => state.get('usage', isKnown) ?? {};
+
 export function recordUsage(state: ConversationState, usage: Known): Usage {
-  const known = state.get<Known>('usage') ?? {};
+  const known = knownUsage(state);
   const merged = { ...known, ...JSON.parse(JSON.stringify(usage)) };
   if (JSON.stringify(merged) !== JSON.stringify(known)) state.set('usage', merged);
   return merged;
@@ -17,7 +28,7 @@ export function recordUsage(state: ConversationState, usage: Known): Usage {
 
 /** The latest that the harness has said of this conversation, through its status line or at the end of its transcript. */
 export function currentUsage(event: HookEvent, state: ConversationState): Usage {
-  const known = state.get<Known>('usage') ?? {};
+  const known = knownUsage(state);
   const read = findDialect(event.harness)?.usage;
   const stats = read && event.transcript ? fs.statSync(event.transcript, { throwIfNoEntry: false }) : undefined;
   if (!read || !event.transcript || !stats?.isFile() || stats.size === known.transcriptBytes) return known;

@@ -4,7 +4,7 @@ import { ifPresent, realTarget } from '../base/files.ts';
 import { shortHash } from '../base/hash.ts';
 import { isInside } from '../base/paths.ts';
 import type { Owned } from './entries.ts';
-import { type Backup, type Ledger, readLedger } from './ledger.ts';
+import { type Backup, type Ledger, peekLedger } from './ledger.ts';
 import { ledgerFiles, type Site, userLedgerFile } from './site.ts';
 
 // Some harnesses take hooks only from the home folder. There, one entry serves every install that wants it: each
@@ -20,7 +20,7 @@ export function heldByOthers(site: Site, files: string[]): Pick<Ledger, 'backups
   const ledgers = (wanted.size > 0 ? ledgerFiles(site.host) : [])
     .filter((file) => file !== site.ledgerFile)
     .flatMap((ledgerFile) => {
-      const ledger = readableLedger({ ...site, ledgerFile });
+      const ledger = peekLedger(ledgerFile);
       // A project that was deleted without an uninstall holds nothing.
       if (!ledger || !fs.existsSync(ledger.root)) return [];
       const isShared = ({ file }: { file: string }) =>
@@ -46,13 +46,4 @@ export function withFreshest(first: Ledger['backups'], second: Ledger['backups']
   const isFresh = ([real, { hashes }]: [string, Backup]) =>
     hashes.includes(shortHash(ifPresent(() => fs.readFileSync(real)) ?? ''));
   return { ...second, ...first, ...Object.fromEntries(Object.entries(second).filter(isFresh)) };
-}
-
-/** Another install's damaged record is reported there, and must not stop this one. */
-function readableLedger(site: Site): Ledger | undefined {
-  try {
-    return readLedger(site);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,7 @@
-import { readStored, writeStored } from '../base/stored.ts';
-import type { Owned } from './entries.ts';
+import { unlessItFails } from '../base/errors.ts';
+import * as is from '../base/shape.ts';
+import { readDisposable, readStored, writeStored } from '../base/stored.ts';
+import type { Owned, OwnedSetting } from './entries.ts';
 import type { Site } from './site.ts';
 
 const VERSION = 1;
@@ -23,6 +25,28 @@ export interface Ledger {
   unfinished: boolean;
 }
 
+const setting = is.record<OwnedSetting>({
+  file: is.string,
+  format: is.oneOf('json', 'json5', 'yaml', 'toml', 'markdown'),
+  at: is.strings,
+  marker: is.optionalString,
+  sharedList: is.optionalString,
+  personal: is.optionalBoolean,
+  consentFor: is.optionalString,
+  hash: is.string,
+});
+
+const isLedger = is.record<Ledger>({
+  root: is.string,
+  owned: is.record({ files: is.list(is.record({ file: is.string, hash: is.string })), settings: is.list(setting) }),
+  backups: is.table(is.record({ original: is.either(is.string, is.oneOf(null)), hashes: is.strings })),
+  keptFolders: is.strings,
+  unfinished: is.boolean,
+});
+
+/** Another install's damaged record is left to be reported there, and must not stop this one. */
+export const peekLedger = (file: string) => unlessItFails(() => readDisposable(file, VERSION, isLedger));
+
 export function readLedger(site: Site): Ledger {
   const empty = {
     root: site.root,
@@ -32,7 +56,8 @@ export function readLedger(site: Site): Ledger {
     unfinished: false,
   };
   return (
-    readStored<Ledger>(site.ledgerFile, VERSION, `Run \`tack repair --scope ${site.scope}\` to make it again.`) ?? empty
+    readStored(site.ledgerFile, VERSION, isLedger, `Run \`tack repair --scope ${site.scope}\` to make it again.`) ??
+    empty
   );
 }
 

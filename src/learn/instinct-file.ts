@@ -1,7 +1,8 @@
 import { TackError } from '../base/errors.ts';
 import { parsePlainJson } from '../base/json.ts';
 import { checkVersion } from '../base/stored.ts';
-import { bounded, type Cue, type Instinct, idFor, type Pattern, STATUSES } from './instinct.ts';
+import { isCue } from './cue-shapes.ts';
+import { bounded, type Cue, type Instinct, idFor, STATUSES } from './instinct.ts';
 
 // ECC's format: blocks of flat `key: value` lines between `---`, each followed by Markdown. It is not YAML.
 
@@ -83,18 +84,10 @@ function toInstinct(fields: Record<string, string>, body: string, file: string, 
   };
 }
 
-/** Checked by hand, because the start of every conversation reads these files. A cue that makes no sense is dropped. */
-function readCue(text: string | undefined): Cue | undefined {
-  const cue = parsePlainJson(text ?? 'null') as Cue | null | undefined;
-  const areTexts = (list: unknown) =>
-    Array.isArray(list) && list.length > 0 && list.every((w) => typeof w === 'string');
-  const isPattern = (pattern?: Pattern) => areTexts(pattern?.words) && areTexts([pattern?.dir ?? '']);
-  const isValid =
-    (cue?.kind === 'fix' && isPattern(cue.fails) && isPattern(cue.works)) ||
-    (cue?.kind === 'pair' && areTexts([cue.file, cue.partner])) ||
-    (cue?.kind === 'sequence' && areTexts(cue.steps)) ||
-    (cue?.kind === 'preference' && areTexts([cue.prefer ?? '', cue.avoid ?? '']));
-  return isValid ? cue : undefined;
+/** A cue that makes no sense is dropped. */
+function readCue(text = ''): Cue | undefined {
+  const cue = parsePlainJson(text);
+  return isCue(cue) ? cue : undefined;
 }
 
 export function formatInstinct(instinct: Instinct): string {

@@ -1,34 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readText } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
-import { parsePlainJson } from '../base/json.ts';
 import { tryLock, withLock } from '../base/lock.ts';
 import type { Project } from '../base/project.ts';
-import { checkVersion, writeStored } from '../base/stored.ts';
 import { DAY_MS } from '../base/time.ts';
 import type { NewEvent } from '../hooks/log/record.ts';
 import { recentCommits } from './detect/history.ts';
 import { eventsAfter } from './events.ts';
-import { type Memories, Pass } from './pass.ts';
+import { Pass } from './pass.ts';
+import { readProgress, writeProgress } from './progress.ts';
 import { promoteRipe } from './promote.ts';
 import { instinctLock, openShelves, type Shelves } from './shelf.ts';
 import { writeWatchList } from './use.ts';
 
-const VERSION = 1;
 const MOST_IN_PASSING = 5000;
 /** Small enough that a batch is garbage before the collector has to move it. */
 const BATCH = 500;
-
-/** What the detectors have counted so far. Losing it costs only what had not yet become an instinct. */
-interface Progress {
-  version?: number;
-  /** By clone: the last event that was read, and when git's history was. */
-  clones: Record<string, { id: number; at: number; seededAt: number }>;
-  memories: Memories;
-  /** The time of the latest event that was read from another tool's log. */
-  importedUntil?: number;
-}
 
 /** For hooks: reads a bounded number of new events, unless another process is at it. The next pass takes the rest. */
 export async function learnInPassing(host: Host, project: Project): Promise<void> {
@@ -68,19 +55,11 @@ export async function learnFromImport(host: Host, project: Project, events: NewE
     pass.conclude();
     if (!dryRun && read.length > 0) {
       save(host, project, shelves);
-      writeStored(progressFile(shelves), VERSION, { ...progress, importedUntil: read.at(-1)?.at });
+      writeProgress(shelves, { ...progress, importedUntil: read.at(-1)?.at });
     }
     return { read, instincts: shelves.own.all.filter(({ id }) => !known.has(id)) };
   };
   return dryRun ? work() : withLock(instinctLock(host), work);
-}
-
-const progressFile = ({ own }: Shelves) => path.join(own.folder, 'progress.json');
-
-function readProgress(shelves: Shelves): Progress {
-  const stored = parsePlainJson(readText(progressFile(shelves)) ?? '') as Progress | undefined;
-  if (stored) checkVersion(progressFile(shelves), stored.version, VERSION);
-  return stored ?? { clones: {}, memories: {} };
 }
 
 async function learn(host: Host, project: Project, shelves: Shelves, most: number): Promise<void> {
@@ -109,7 +88,7 @@ async function learn(host: Host, project: Project, shelves: Shelves, most: numbe
   if (read === 0 && !isDue) return;
   pass.conclude();
   save(host, project, shelves);
-  writeStored(progressFile(shelves), VERSION, { ...progress, clones: { ...clones, [project.mainRoot]: cursor } });
+  writeProgress(shelves, { ...progress, clones: { ...clones, [project.mainRoot]: cursor } });
 }
 
 function save(host: Host, project: Project, shelves: Shelves): void {

@@ -1,8 +1,11 @@
 import fs from 'node:fs';
+import { unlessItFails } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
+import * as is from '../base/shape.ts';
 import { fingerprint } from '../hooks/fingerprint.ts';
+import { isFixCue, isPairCue } from './cue-shapes.ts';
 import type { CueOf } from './instinct.ts';
 
 export interface Watched<Cue> {
@@ -19,16 +22,24 @@ export interface WatchList {
   pairs: Watched<CueOf<'pair'>>[];
 }
 
+const watched = <Cue>(cue: is.Shape<Cue>) =>
+  is.list(is.record<Watched<Cue>>({ id: is.string, cue, hint: is.string, afterFailure: is.optionalBoolean }));
+const isWatchList = is.record<WatchList>({ fixes: watched(isFixCue), pairs: watched(isPairCue) });
+
 export const watchFile = (host: Host, project: Project) =>
   dataPath(host, 'instincts/watch-v1', fingerprint(project.mainRoot));
 
-let last: { stamp: string; list: WatchList } | undefined;
+let last: { stamp: string; list: WatchList | undefined } | undefined;
 
 export function readWatchList(host: Host, project: Project): WatchList | undefined {
   const file = watchFile(host, project);
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (!stats) return undefined;
   const stamp = `${file} ${stats.ino} ${stats.mtimeMs}`;
-  if (last?.stamp !== stamp) last = { stamp, list: JSON.parse(fs.readFileSync(file, 'utf8')) };
+  if (last?.stamp !== stamp) {
+    const list: unknown = unlessItFails(() => JSON.parse(fs.readFileSync(file, 'utf8')));
+    // A damaged one is made again at the next conversation's start.
+    last = { stamp, list: isWatchList(list) ? list : undefined };
+  }
   return last.list;
 }

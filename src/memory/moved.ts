@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { unlessItFails } from '../base/errors.ts';
 import { listFolder } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import type { Project } from '../base/project.ts';
+import * as is from '../base/shape.ts';
 import { readStored, writeStored } from '../base/stored.ts';
 import { listVault } from './index/writer.ts';
 import { vaultOf } from './vaults.ts';
@@ -31,9 +33,5 @@ export function strandedVaults(host: Host, project: Project): { folder: string; 
 
 /** Another project's damaged record must not stop this one's check. */
 function ownerOf(folder: string): string | undefined {
-  try {
-    return readStored<{ root: string }>(path.join(folder, OWNER_FILE), VERSION)?.root;
-  } catch {
-    return undefined;
-  }
+  return unlessItFails(() => readStored(path.join(folder, OWNER_FILE), VERSION, is.record({ root: is.string })))?.root;
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { entryAt, makePrivateFolder, writeAtomic } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
+import * as is from '../base/shape.ts';
 import { readStored, writeStored } from '../base/stored.ts';
 
 const VERSION = 1;
@@ -17,11 +18,18 @@ export interface Original {
   left?: string;
 }
 
+const isOriginal = is.record<Original>({ file: is.string, copy: is.string, root: is.string, left: is.optionalString });
+
 export const backupFolder = (host: Host) => dataPath(host, 'ecc-backup');
 const listFile = (host: Host) => dataPath(host, 'migrated/ecc/originals.json');
 
 export const readOriginals = (host: Host) =>
-  readStored<{ originals: Original[] }>(listFile(host), VERSION)?.originals ?? [];
+  readStored(
+    listFile(host),
+    VERSION,
+    is.record({ originals: is.list(isOriginal) }),
+    `The copies are still in ${backupFolder(host)}.`,
+  )?.originals ?? [];
 
 export const writeOriginals = (host: Host, originals: Original[]) =>
   writeStored(listFile(host), VERSION, { originals }, { durable: true });

@@ -3,6 +3,7 @@ import { sha256 } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
+import * as is from '../base/shape.ts';
 import { readStored, writeStored } from '../base/stored.ts';
 import type { ItemOf } from '../catalog/item.ts';
 import type { CachedPack } from '../catalog/outside/pack-cache.ts';
@@ -18,10 +19,12 @@ interface Where {
 /** By install, then by pack: hashes of what this user agreed to run. It is never in a file that a clone brings along. */
 type Consents = Record<string, Record<string, string[]> | undefined>;
 
+const isConsentFile = is.record<{ installs: Consents }>({ installs: is.table(is.optional(is.table(is.strings))) });
+
 const consentFile = (host: Host) => dataPath(host, 'pack-consent.json');
 const installKey = ({ scope, project }: Where) => (scope === 'user' ? 'user' : project.mainRoot);
 const readAll = (host: Host) =>
-  readStored<{ installs: Consents }>(consentFile(host), VERSION, 'Run `tack sync` to consent again.')?.installs ?? {};
+  readStored(consentFile(host), VERSION, isConsentFile, 'Run `tack sync` to consent again.')?.installs ?? {};
 
 /** Hooks can load any file of their pack, so consent to them ends when any file changes. */
 export const hooksToken = (pack: CachedPack) => sha256(`hooks ${pack.hash}`);

@@ -5,6 +5,7 @@ import { writePrivate } from '../base/files.ts';
 import { sha256, shortHash } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
+import * as is from '../base/shape.ts';
 import { cachedText, readCached } from '../catalog/outside/pack-cache.ts';
 import { readFolder } from './fetch/folder.ts';
 import { hashTree } from './tree.ts';
@@ -36,7 +37,10 @@ export function folderHash(host: Host, folder: string): string {
   const cacheFile = dataPath(host, 'cache', `folder-${shortHash(root)}.json`);
   // A folder that has become a file, or a read-only TACK_HOME, only costs time.
   const remembered = unlessItFails(() => {
-    const cached = readCached<Remembered>(cacheFile);
+    const cached = readCached(
+      cacheFile,
+      is.record<Remembered>({ hash: is.string, entries: is.strings, stamp: is.string }),
+    );
     return cached && stampOf(root, cached.entries).stamp === cached.stamp ? cached.hash : undefined;
   });
   if (remembered) return remembered;

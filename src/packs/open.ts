@@ -2,6 +2,7 @@ import path from 'node:path';
 import { thisBuild } from '../base/build.ts';
 import { TackError } from '../base/errors.ts';
 import { realTarget } from '../base/files.ts';
+import type { Host } from '../base/host.ts';
 import { isInside } from '../base/paths.ts';
 import type { Item } from '../catalog/item.ts';
 import {
@@ -97,6 +98,12 @@ export async function openPack(site: Site, name: string, config: PackConfig, pin
   const fetched = await fetchSource(site.host, parseSource(site.host, config.source, baseOf(site)), pin);
   requirePinned(name, pin, hashTree(fetched.tree));
   return stored(site, name, config, pin, fetched);
+}
+
+/** Reads a pack again from its cached files, if they are still the pinned ones. */
+export async function repairCached(host: Host, pack: CachedPack): Promise<void> {
+  const kept = intact(pack, 'source', pack.hash);
+  if (kept) await (await import('./store.ts')).storePack(host, pack, kept);
 }
 
 export function requirePinned(name: string, pin: LockedPack, hash: string): void {

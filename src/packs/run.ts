@@ -46,7 +46,7 @@ export async function runPackHooks(event: HookEvent, context: HookContext): Prom
   const payloads = pluginPayloads(event);
   const running: Promise<Verdict>[] = [];
   for (const pack of new Map(consented.map((entry) => [entry.hash, entry])).values()) {
-    for (const hook of readPart(pack, 'runnables')?.hooks ?? []) {
+    for (const hook of readPart(pack, 'runnables')?.hooks ?? (await repairedHooks(pack, context))) {
       for (const payload of payloads.filter((candidate) => isPluginHookFor(hook, candidate))) {
         if (hook.background) context.later(() => runHook(pack, hook, payload, context));
         else running.push(runHook(pack, hook, payload, context));
@@ -62,6 +62,19 @@ export async function runPackHooks(event: HookEvent, context: HookContext): Prom
   // One refusal for each stop, so that a check which can never pass does not hold the agent.
   if ('continued' in event && event.continued) return { notice: reason };
   return { ...messages, decision, reason };
+}
+
+/** A pack's hook may be a guard, so a damaged cache must not silence it. */
+async function repairedHooks(pack: ListedPack, { host, warn }: HookContext): Promise<PackHook[]> {
+  await (await import('./open.ts')).repairCached(host, pack);
+  const hooks = readPart(pack, 'runnables')?.hooks;
+  if (!hooks)
+    warn(
+      new TackError(`The hooks of the pack ${pack.name} are not on this machine, so they did not run.`, {
+        hint: 'Run `tack sync`.',
+      }),
+    );
+  return hooks ?? [];
 }
 
 async function runHook(pack: ListedPack, hook: PackHook, payload: object, { host, config, warn }: HookContext) {

@@ -6,6 +6,7 @@ import { decode, readText, writeAtomic } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { runShell } from '../base/process.ts';
 import { findProject } from '../base/project.ts';
+import * as is from '../base/shape.ts';
 import { smallText } from '../safety/disk.ts';
 import {
   BEAT_MS,
@@ -35,7 +36,8 @@ export async function relayOut(host: Host, args: string[]): Promise<Answer | und
   if (!isReadOnly(offer)) return undefined;
   const input = args.includes('--stdin') ? decode(Buffer.concat(await process.stdin.toArray())) : '';
   const id = process.getBuiltinModule('node:crypto').randomBytes(8).toString('hex');
-  const folders = readMessage<{ folders: string[] }>(offer)?.folders ?? [];
+  const offered = readMessage(offer);
+  const folders = is.record({ folders: is.strings })(offered) ? offered.folders : [];
   const request = { version: VERSION, args, cwd: host.cwd, input };
   const folder = folders.find((candidate) => post(path.join(candidate, `.tack-relay-${id}`), request));
   if (!folder) return undefined;

@@ -1,5 +1,6 @@
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
+import * as is from '../base/shape.ts';
 import { readStored, writeStored } from '../base/stored.ts';
 import type { Spend } from './model.ts';
 
@@ -15,10 +16,20 @@ export interface ImportedSpend {
   spend: Spend;
 }
 
+const amount = is.optionalNumber;
+const isImported = is.record<ImportedSpend>({
+  session: is.string,
+  at: is.number,
+  project: is.string,
+  harness: is.string,
+  model: is.string,
+  spend: is.record<Spend>({ input: amount, cached: amount, output: amount, costUsd: amount }),
+});
+
 const fileOf = (host: Host) => dataPath(host, 'imported-spend.json');
 
 export const readImportedSpend = (host: Host) =>
-  readStored<{ conversations: ImportedSpend[] }>(fileOf(host), VERSION)?.conversations ?? [];
+  readStored(fileOf(host), VERSION, is.record({ conversations: is.list(isImported) }))?.conversations ?? [];
 
 export const writeImportedSpend = (host: Host, conversations: ImportedSpend[]) =>
   writeStored(fileOf(host), VERSION, { conversations });

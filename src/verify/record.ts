@@ -5,7 +5,8 @@ import { listFolder } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 import { projectKey } from '../base/project.ts';
-import { readStored, writeStored } from '../base/stored.ts';
+import * as is from '../base/shape.ts';
+import { readDisposable, writeStored } from '../base/stored.ts';
 import { statOf } from '../safety/disk.ts';
 import type { CheckResult } from './run-check.ts';
 
@@ -24,11 +25,31 @@ export interface Verification {
   changedMeanwhile: string[];
 }
 
+const check = is.record<CheckResult>({
+  kind: is.word(),
+  command: is.optionalString,
+  cwd: is.optionalString,
+  status: is.oneOf('passed', 'failed', 'skipped'),
+  exitCode: is.either(is.optionalNumber, is.oneOf(null)),
+  ms: is.number,
+  note: is.optionalString,
+  output: is.string,
+  coverage: is.optionalNumber,
+});
+const isVerification = is.record<Verification>({
+  passed: is.boolean,
+  hash: is.string,
+  at: is.number,
+  complete: is.boolean,
+  checks: is.list(check),
+  changedMeanwhile: is.strings,
+});
+
 const folderOf = (host: Host, { project }: Config) => dataPath(host, 'verifications', projectKey(project));
 
-/** The latest full verification of exactly this content, in any worktree of the project. */
+/** The latest full verification of exactly this content, in any worktree of the project. A damaged one proves nothing. */
 export function verificationOf(host: Host, config: Config, hash: string): Verification | undefined {
-  return readStored<Verification>(path.join(folderOf(host, config), `${hash}.json`), VERSION);
+  return readDisposable(path.join(folderOf(host, config), `${hash}.json`), VERSION, isVerification);
 }
 
 export function recordVerification(host: Host, config: Config, verification: Verification): void {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import type { Host } from '../host.ts';
 import { dataPath } from '../paths.ts';
 import type { Project } from '../project.ts';
+import * as is from '../shape.ts';
 import { readStored, writeStored } from '../stored.ts';
 
 const VERSION = 1;
@@ -9,14 +10,13 @@ const VERSION = 1;
 /** Main project root to the requests from its `tack.toml` that the human accepted. */
 type Trusted = Record<string, string[]>;
 
+const isTrustFile = is.record<{ projects: Trusted }>({ projects: is.table(is.strings) });
+
 export const trustFile = (host: Host) => dataPath(host, 'trust.json');
 
 function readAll(host: Host): Trusted {
   if (!fs.existsSync(trustFile(host))) return {};
-  return (
-    readStored<{ projects: Trusted }>(trustFile(host), VERSION, 'Run `tack trust` again in each project.')?.projects ??
-    {}
-  );
+  return readStored(trustFile(host), VERSION, isTrustFile, 'Run `tack trust` again in each project.')?.projects ?? {};
 }
 
 /** What the human accepted for this project, or `undefined` when it is not trusted at all. */

@@ -7,7 +7,9 @@ import { shortHash } from '../../base/hash.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath } from '../../base/paths.ts';
 import type { Project } from '../../base/project.ts';
+import * as is from '../../base/shape.ts';
 import { FOLDERS, type Item, KINDS, TEAM, TEAM_FOLDER, USER } from '../item.ts';
+import { areItems } from './cache-shapes.ts';
 import { cachedText, readCached } from './pack-cache.ts';
 
 export interface OwnItems {
@@ -41,7 +43,7 @@ export function ownItems(host: Host, scope: Scope, root: string, readFolder: Rea
   if (!files) return { items: [], problems: [] };
   const stamp = `${thisBuild().id}\n${files}`;
   const cacheFile = dataPath(host, 'cache', `items-${shortHash(root)}.json`);
-  const cached = readCached<OwnItems & { stamp: string }>(cacheFile);
+  const cached = readCached(cacheFile, is.record({ items: areItems, problems: is.strings, stamp: is.string }));
   if (cached?.stamp === stamp) return cached;
   const read = readFolder(root, scope === 'user' ? USER : TEAM);
   try {

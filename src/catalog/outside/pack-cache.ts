@@ -5,11 +5,13 @@ import { readText } from '../../base/files.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath } from '../../base/paths.ts';
 import type { Project } from '../../base/project.ts';
+import type { Shape } from '../../base/shape.ts';
 import type { PackConfig } from '../../packs/config.ts';
 import type { Elsewhere } from '../../packs/read/elsewhere.ts';
 import type { PackHook, PackServer } from '../../packs/read/runnables.ts';
 import type { Finding } from '../../scan/finding.ts';
 import type { Digests, Item } from '../item.ts';
+import { PART_SHAPES } from './cache-shapes.ts';
 
 // Read on every prompt, so nothing here loads a schema or YAML library.
 
@@ -35,7 +37,7 @@ export interface Runnables {
   servers: Record<string, PackServer>;
 }
 
-interface Parts {
+export interface Parts {
   items: Item[];
   report: Report;
   runnables: Runnables;
@@ -55,10 +57,10 @@ export function cachedPack(host: Host, name: string, hash: string): CachedPack {
 }
 
 /** The cache can be made again, so a damaged or foreign record counts as none. */
-export function readCached<T>(file: string): T | undefined {
+export function readCached<T>(file: string, fits: Shape<T>): T | undefined {
   try {
     const { version, value } = JSON.parse(readText(file) ?? '{}');
-    return version === CACHE_VERSION ? value : undefined;
+    return version === CACHE_VERSION && fits(value) ? value : undefined;
   } catch {
     return undefined;
   }
@@ -67,7 +69,7 @@ export function readCached<T>(file: string): T | undefined {
 export const cachedText = (value: unknown) => JSON.stringify({ version: CACHE_VERSION, value });
 
 export function readPart<K extends keyof Parts>({ folder }: Pick<CachedPack, 'folder'>, part: K): Parts[K] | undefined {
-  return readCached(path.join(folder, `${part}.json`));
+  return readCached(path.join(folder, `${part}.json`), PART_SHAPES[part]);
 }
 
 export function packItems(pack: Pick<CachedPack, 'folder'>): Item[] | undefined {

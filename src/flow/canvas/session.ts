@@ -2,6 +2,7 @@ import { shortHash } from '../../base/hash.ts';
 import type { Host } from '../../base/host.ts';
 import { withLock } from '../../base/lock.ts';
 import { dataPath } from '../../base/paths.ts';
+import * as is from '../../base/shape.ts';
 import { readStored, writeStored } from '../../base/stored.ts';
 import type { Item } from './items.ts';
 
@@ -19,10 +20,32 @@ export interface Session {
   ended?: boolean;
 }
 
+type ItemOf<T extends Item['type']> = Extract<Item, { type: T }>;
+
+const common = { id: is.string, version: is.number, at: is.number, state: is.oneOf('draft', 'saved', 'read') };
+const anchor = is.optional(is.record({ quote: is.string, prefix: is.string, suffix: is.string, line: is.number }));
+const isSession = is.record<Session>({
+  versions: is.list(is.record({ number: is.number, hash: is.string, text: is.string, at: is.number })),
+  items: is.list(
+    is.either(
+      is.record<ItemOf<'comment'>>({ ...common, type: is.oneOf('comment'), text: is.string, anchor }),
+      is.record<ItemOf<'verdict'>>({
+        ...common,
+        type: is.oneOf('verdict'),
+        verdict: is.oneOf('approve', 'request-changes'),
+      }),
+      is.record<ItemOf<'reply'>>({ ...common, type: is.oneOf('reply'), text: is.string }),
+    ),
+  ),
+  server: is.optionalString,
+  shownAt: is.optionalNumber,
+  ended: is.optionalBoolean,
+});
+
 export const canvasPath = (host: Host, file: string, name: string) => dataPath(host, 'canvas', shortHash(file), name);
 
 export const readSession = (host: Host, file: string) =>
-  readStored<Session>(canvasPath(host, file, 'session.json'), VERSION);
+  readStored(canvasPath(host, file, 'session.json'), VERSION, isSession);
 
 /** Changes the session in place. When this returns, the change is on the disk. */
 export function updateSession<T>(host: Host, file: string, change: (session: Session) => T): Promise<T> {

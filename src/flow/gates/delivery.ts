@@ -1,3 +1,4 @@
+import * as is from '../../base/shape.ts';
 import type { EventOf, Verdict } from '../../harness/events.ts';
 import { fingerprint } from '../../hooks/fingerprint.ts';
 import type { HookContext } from '../../hooks/hook.ts';
@@ -35,7 +36,7 @@ function ofFlow(event: EventOf<'stop'>, { host, config }: HookContext): Promise<
 }
 
 async function ofTurn({ host, config, state }: HookContext): Promise<Delivery | undefined> {
-  const base = state.get<string>(BASE);
+  const base = state.get(BASE, is.string);
   if (!base) return undefined;
   const { tree, hash } = await readTree(host, config);
   const changes = await changesBetween(host, config, base, tree);
@@ -60,7 +61,7 @@ export async function checkDelivery(
   const problem =
     failed.length > 0 ? `its verification failed (${failed.join(', ')})` : 'it has not been verified as it is now';
 
-  const round = state.get<number>('delivery-gate:round') ?? 0;
+  const round = state.get('delivery-gate:round', is.number) ?? 0;
   if (isUnproven && context.trusted && context.mayRefuse(`delivery-gate:${round}`, MAX_REFUSALS)) {
     const advice = `Run \`${command}\` and fix what it finds. If you cannot, tell the user plainly what fails.`;
     return {
@@ -75,7 +76,7 @@ export async function checkDelivery(
   const why = context.trusted
     ? `The delivery gate gave up after ${MAX_REFUSALS} refusals.`
     : 'Checks run only after `tack trust`.';
-  const told = state.get<string[]>('delivery-gate:told') ?? [];
+  const told = state.get('delivery-gate:told', is.strings) ?? [];
   const news = warnings.filter((line) => !told.includes(fingerprint(line)));
   if (news.length > 0) state.set('delivery-gate:told', [...told, ...news.map(fingerprint)].slice(-50));
   const lines = [...(isUnproven ? [`Code has changed, and ${problem}. ${why}`] : []), ...news.slice(0, 10)];

@@ -1,4 +1,7 @@
+import * as is from '../../base/shape.ts';
+import { DamagedRecord } from '../../base/stored.ts';
 import type { EventOf, HookEvent, Verdict } from '../../harness/events.ts';
+import { describeProblem } from '../../hooks/delivery.ts';
 import type { HookContext } from '../../hooks/hook.ts';
 import { redact } from '../../safety/secrets.ts';
 import { listChecks } from '../../verify/checks.ts';
@@ -24,7 +27,15 @@ const deny = (reason: string): Verdict => ({ decision: 'deny', reason });
 
 export async function onFlowEvent(event: HookEvent, context: HookContext): Promise<Verdict | undefined> {
   const { host, config } = context;
-  const flow = readFlow(host, config);
+  let flow: Flow | undefined;
+  try {
+    flow = readFlow(host, config);
+  } catch (error) {
+    if (!(error instanceof DamagedRecord) || event.kind !== 'before-tool') throw error;
+    // This call may be one that a gate would have held.
+    const notice = describeProblem(error);
+    return { ...deny(`${notice} Stop and tell the user.`), notice };
+  }
   if (event.kind === 'before-tool') return beforeTool(event, flow, context);
   if (!flow) return undefined;
   if (event.kind === 'after-tool') return afterTool(event, flow, context);
@@ -114,7 +125,7 @@ async function afterTool(event: EventOf<'after-tool'>, flow: Flow, context: Hook
   const suite = reading.isOpaque ? suiteOf(context) : [];
   const isSuite = suite.length === 1 && suite[0]?.command === call.command.trim() && suite[0].cwd === call.cwd;
   const tests = isSuite ? 'exact' : testsIn(call, host);
-  const before = reading.isOpaque ? state.get<Record<string, string>>(BEFORE) : undefined;
+  const before = reading.isOpaque ? state.get(BEFORE, is.table(is.string)) : undefined;
   if (!isNewAuthor && !tests && !before && !(flow.commitApproval && reading.git.length > 0)) return undefined;
   if (before) state.set(BEFORE, undefined);
 

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import * as is from '../../base/shape.ts';
 import type { HookContext } from '../../hooks/hook.ts';
 import { statOf } from '../../safety/disk.ts';
 import type { Desk } from '../desk.ts';
@@ -17,6 +18,13 @@ interface OpenPath {
   files: string[];
   lines: number;
 }
+
+const isOpenPath = is.record<OpenPath>({
+  evidence: is.string,
+  test: is.optional(is.tuple(is.string, is.string)),
+  files: is.strings,
+  lines: is.number,
+});
 
 const evidenceOf = ({ id, size, red, baseline, planApproval }: Flow) =>
   [id, size, red?.at, baseline?.at, planApproval?.hash].join();
@@ -41,7 +49,7 @@ export function noteOpenPath(desk: Desk, coming: Measurable[], { state }: HookCo
 
 /** Whether these writes surely meet no gate. The caller has checked that the plan is still the approved one. */
 export function isOnOpenPath(flow: Flow, coming: () => Measurable[], { state }: HookContext): boolean {
-  const open = state.get<OpenPath>(KEY);
+  const open = state.get(KEY, isOpenPath);
   if (open?.evidence !== evidenceOf(flow) || (open.test && stampOf(open.test[0]) !== open.test[1])) return false;
   if (needsPlan(flow)) return true;
   const sources = sourcesIn(coming());

@@ -3,6 +3,7 @@ import { TackError } from '../../base/errors.ts';
 import { ifPresent, listFolder } from '../../base/files.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath } from '../../base/paths.ts';
+import * as is from '../../base/shape.ts';
 import { readStored, writeStored } from '../../base/stored.ts';
 import { HOUR_MS } from '../../base/time.ts';
 
@@ -22,6 +23,14 @@ export interface Refusal {
   at: number;
 }
 
+const isRefusal = is.record<Refusal>({
+  hash: is.string,
+  call: is.string,
+  cwd: is.string,
+  harms: is.table(is.string),
+  at: is.number,
+});
+
 type Stage = keyof typeof KEEP_MS;
 
 export const idOf = (hash: string) => hash.slice(0, ID_LENGTH);
@@ -29,7 +38,7 @@ export const idOf = (hash: string) => hash.slice(0, ID_LENGTH);
 const fileOf = (host: Host, stage: Stage, id: string) => dataPath(host, 'approvals', stage, `${id}.json`);
 
 function read(host: Host, stage: Stage, id: string): Refusal | undefined {
-  const refusal = /^[0-9a-f]+$/.test(id) ? readStored<Refusal>(fileOf(host, stage, id), VERSION) : undefined;
+  const refusal = /^[0-9a-f]+$/.test(id) ? readStored(fileOf(host, stage, id), VERSION, isRefusal) : undefined;
   return refusal && host.now() - refusal.at < KEEP_MS[stage] ? refusal : undefined;
 }
 

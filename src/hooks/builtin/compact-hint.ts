@@ -1,6 +1,6 @@
-import type { ToolCall, ToolResult, Usage } from '../../harness/events.ts';
+import type { ToolCall, ToolResult } from '../../harness/events.ts';
 import { defineHook } from '../hook.ts';
-import { percentUsed } from '../usage.ts';
+import { knownUsage, percentUsed } from '../usage.ts';
 
 const CALLS = 50;
 /** With less of the window in use, compacting loses more than it gains. */
@@ -26,7 +26,7 @@ export default defineHook({
   tools: ['shell', 'plan', 'other'],
   run({ call, result, agent }, { host, state, history }) {
     const reached = agent ? undefined : boundary(call, result);
-    if (!reached || (percentUsed(state.get<Usage>('usage') ?? {}) ?? 100) < WORTHWHILE_PERCENT) return undefined;
+    if (!reached || (percentUsed(knownUsage(state)) ?? 100) < WORTHWHILE_PERCENT) return undefined;
     const threshold = Number(host.env.COMPACT_THRESHOLD) >= 1 ? Math.round(Number(host.env.COMPACT_THRESHOLD)) : CALLS;
     const recent = history({ kinds: ['after-tool', 'before-compact'], limit: threshold });
     const isFresh = recent.some(

@@ -1,3 +1,4 @@
+import * as is from '../../base/shape.ts';
 import { defineHook } from '../hook.ts';
 import { currentUsage, percentUsed } from '../usage.ts';
 
@@ -14,7 +15,7 @@ export default defineHook({
     const used = event.agent ? undefined : percentUsed(currentUsage(event, state));
     if (used === undefined) return undefined;
     const step = STEPS.filter((left) => 100 - used <= left).length;
-    const warned = state.get<number>('context-warning') ?? 0;
+    const warned = state.get('context-warning', is.number) ?? 0;
     // Only a compaction brings it down this far.
     if (warned > 0 && used < 50) state.set('context-warning', 0);
     if (step <= warned || !state.set('context-warning', step)) return undefined;

@@ -1,3 +1,4 @@
+import * as is from '../../base/shape.ts';
 import { defineHook } from '../hook.ts';
 import { currentUsage } from '../usage.ts';
 
@@ -16,7 +17,7 @@ export default defineHook({
   run(event, { state }) {
     const cost = currentUsage(event, state).costUsd ?? 0;
     const step = DOLLARS.filter((dollars) => cost >= dollars).length;
-    if (step <= (state.get<number>('cost-warning') ?? 0) || !state.set('cost-warning', step)) return undefined;
+    if (step <= (state.get('cost-warning', is.number) ?? 0) || !state.set('cost-warning', step)) return undefined;
     return { notice: `tackroom: this conversation has cost $${cost.toFixed(2)} so far, by the harness's own count.` };
   },
 });

@@ -1,3 +1,4 @@
+import * as is from '../../base/shape.ts';
 import type { HookEvent } from '../../harness/events.ts';
 import { findSecrets } from '../../safety/secrets.ts';
 import { fingerprint } from '../fingerprint.ts';
@@ -32,7 +33,7 @@ export default defineHook({
     if (decision && !isAsking) audit('refusal', `${'call' in event ? event.call?.name : 'the prompt'} was refused`);
     if (!('call' in event) || !event.call) return undefined;
     const { call } = event;
-    const asked = state.get<string[]>('governance:asked') ?? [];
+    const asked = state.get('governance:asked', is.strings) ?? [];
     if (!isAsking && (event.kind !== 'after-tool' || asked.length === 0)) return undefined;
     // A permission request carries no call id, and may add a description.
     const mark = fingerprint(call.kind === 'shell' ? call.command : JSON.stringify(call.input));

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { realTarget } from '../../base/files.ts';
 import { toPosix } from '../../base/paths.ts';
+import * as is from '../../base/shape.ts';
 import { changedPaths } from '../../harness/file-changes.ts';
 import { HINT_HOOK, OBSERVER_MARK } from '../../learn/hook-ids.ts';
 import { readWatchList } from '../../learn/watch-list.ts';
@@ -21,7 +22,7 @@ export default defineHook({
     if (!list) return undefined;
     const hints = () => import('../../learn/hints.ts');
     const forgotten = () => {
-      const edited = state.get<string[]>(EDITED);
+      const edited = state.get(EDITED, is.strings);
       return edited && hints().then(({ pairHint }) => pairHint(list.pairs, edited, context));
     };
     if (event.kind === 'stop') return forgotten();
@@ -32,7 +33,7 @@ export default defineHook({
       const watched = changedPaths(call.changes)
         .map((file) => toPosix(path.relative(config.project.root, realTarget(file))))
         .filter((file) => list.pairs.some(({ cue }) => cue.file === file || cue.partner === file));
-      if (watched.length > 0) state.set(EDITED, [...new Set([...(state.get<string[]>(EDITED) ?? []), ...watched])]);
+      if (watched.length > 0) state.set(EDITED, [...new Set([...(state.get(EDITED, is.strings) ?? []), ...watched])]);
       return undefined;
     }
     if (!outcome && /\bgit (?:-\S+ (?:\S+ )?)*commit\b/.test(call.command)) return forgotten();

@@ -1,3 +1,4 @@
+import * as is from '../../base/shape.ts';
 import { fingerprint } from '../fingerprint.ts';
 import { defineHook } from '../hook.ts';
 
@@ -21,7 +22,7 @@ export default defineHook({
     const output = call.kind === 'edit' ? result.outcome : result.output.slice(-4000).replace(NOISE, '');
     const mark = fingerprint(asked + output);
     const key = `loop-detection:${agent?.id ?? ''}`;
-    const recent = [mark, ...(state.get<string>(key)?.split(' ') ?? [])].slice(0, WINDOW);
+    const recent = [mark, ...(state.get(key, is.string)?.split(' ') ?? [])].slice(0, WINDOW);
     state.set(key, recent.join(' '));
 
     const times = recent.filter((other) => other === mark).length;
@@ -30,7 +31,7 @@ export default defineHook({
     // A check that passes again after each change is ordinary work. One that fails the same way is not.
     const isStuck = result.outcome === 'failure' && times >= 4;
     if (!isCycle && !isStuck) return undefined;
-    const warned = state.get<string[]>('loop-detection') ?? [];
+    const warned = state.get('loop-detection', is.strings) ?? [];
     if (warned.length >= MOST_WARNINGS || recent.some((other) => warned.includes(other))) return undefined;
     state.set('loop-detection', [...warned, mark]);
     return {

@@ -1,9 +1,12 @@
+import * as is from '../../base/shape.ts';
 import { defineHook } from '../hook.ts';
 
 interface Outage {
   failures: number;
   retryAt: number;
 }
+
+const isOutage = is.record<Outage>({ failures: is.number, retryAt: is.number });
 
 /** The server could not be reached or would not serve, as opposed to a tool that ran and failed. */
 const UNREACHABLE =
@@ -21,7 +24,7 @@ export default defineHook({
   run(event, { host, state, mayRefuse }) {
     const { server } = event.call;
     const key = `mcp-health:${server}`;
-    const outage = state.get<Outage>(key);
+    const outage = state.get(key, isOutage);
     const advice = (ms: number) =>
       `The MCP server "${server}" is not answering. Leave it for ${Math.ceil(ms / 1000)} s: use another tool, or ask the user to reconnect it.`;
     if (event.kind === 'before-tool') {

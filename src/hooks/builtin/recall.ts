@@ -1,3 +1,4 @@
+import * as is from '../../base/shape.ts';
 import { findDialect } from '../../harness/dialect.ts';
 import { defineHook, LEVELS } from '../hook.ts';
 
@@ -19,7 +20,7 @@ export default defineHook({
     const source = event.kind === 'prompt' ? 'startup' : event.source;
     const isEmptied =
       source === 'compact' || source === 'clear' || (conversation === 'unknown' && event.kind !== 'prompt');
-    const before = isEmptied ? undefined : state.get<string[]>(SHOWN);
+    const before = isEmptied ? undefined : state.get(SHOWN, is.strings);
     if (before && source === 'startup') return undefined;
 
     const { startBudget } = await import('../../memory/start-budget.ts');

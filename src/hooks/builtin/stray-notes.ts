@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isInside, toPosix } from '../../base/paths.ts';
+import * as is from '../../base/shape.ts';
 import { defineHook } from '../hook.ts';
 
 const WORDS = 'notes?|todo|scratch(?:pad)?|temp|tmp|draft|brainstorm|spike|debug|wip|summary|findings|progress|report';
@@ -22,7 +23,7 @@ export default defineHook({
       // A lower-case text file is more often data than an agent's notes.
       if (action !== 'write' || !NOTES.test(name) || /^[^A-Z]*\.txt$/.test(name) || !isInside(root, file)) continue;
       const shown = toPosix(path.relative(root, file));
-      const said = state.get<string[]>('stray-notes') ?? [];
+      const said = state.get('stray-notes', is.strings) ?? [];
       if (EXPECTED.test(shown) || said.includes(shown) || said.length >= 3 || fs.existsSync(file)) continue;
       state.set('stray-notes', [...said, shown]);
       return {

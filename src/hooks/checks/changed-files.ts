@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent } from '../../base/files.ts';
 import { isInside, resolvePath } from '../../base/paths.ts';
+import * as is from '../../base/shape.ts';
 import { WorkTrees } from '../../safety/guard/work-trees.ts';
 import { fileEffects } from '../../safety/shell/index.ts';
 import type { HookContext } from '../hook.ts';
@@ -25,7 +26,7 @@ export const changedSoFar = (context: HookContext) => find(context, false);
 
 async function find(context: HookContext, isStop: boolean): Promise<string[]> {
   const { state, config, later } = context;
-  const events = context.history({ afterId: state.get('changes:checked') ?? 0, tools: ['edit', 'shell'] });
+  const events = context.history({ afterId: state.get('changes:checked', is.number) ?? 0, tools: ['edit', 'shell'] });
   const last = events.at(-1);
   if (!last) return [];
   if (isStop) later(() => state.set('changes:checked', last.id));

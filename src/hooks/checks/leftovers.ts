@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent, realTarget } from '../../base/files.ts';
 import { tryGit } from '../../base/git.ts';
+import * as is from '../../base/shape.ts';
 import type { FileChange, Verdict } from '../../harness/events.ts';
 import { inertGit } from '../../safety/guard/inert-git.ts';
 import { redact } from '../../safety/secrets.ts';
@@ -40,7 +41,7 @@ export async function flagLeftovers(context: HookContext, continued: boolean): P
     const source = sourceOf(file);
     const suspects = findSuspects(file, source);
     if (suspects.length === 0) continue;
-    const known = context.state.get<string[]>(keyOf(file)) ?? (await committedMarks(file, context));
+    const known = context.state.get(keyOf(file), is.strings) ?? (await committedMarks(file, context));
     const isPrinter =
       known.filter((mark) => mark.startsWith('!')).length >= HABITUAL_PRINTS ||
       printsOnPurpose(shown(file, context), source);

@@ -4,6 +4,7 @@ import { TackError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath, toPosix, upFrom } from '../../base/paths.ts';
+import * as is from '../../base/shape.ts';
 import type { Verdict } from '../../harness/events.ts';
 import { fingerprint } from '../fingerprint.ts';
 import type { HookContext } from '../hook.ts';
@@ -69,7 +70,7 @@ const CHECKERS: Checker[] = [
 
 export async function checkTypes(context: HookContext, continued: boolean): Promise<Verdict | undefined> {
   const { state } = context;
-  const failing = continued ? (state.get<string[]>('typecheck:failing') ?? []).filter(fs.existsSync) : [];
+  const failing = continued ? (state.get('typecheck:failing', is.strings) ?? []).filter(fs.existsSync) : [];
   const jobs = planJobs(CHECKERS, [...new Set([...(await changedFiles(context)), ...failing])], context);
   if (jobs.length === 0) return undefined;
   const faults = (await Promise.all(jobs.map((job) => faultsOf(job, context)))).flat();
@@ -79,7 +80,7 @@ export async function checkTypes(context: HookContext, continued: boolean): Prom
     return faults.length > 0 ? { notice: `tackroom: type errors remain:\n${describe(faults)}` } : undefined;
   // An error that the agent was shown and left, perhaps because it was there before, is not raised at every stop.
   const marks = faults.map(({ file, message }) => fingerprint(file + message));
-  const raised = state.get<string[]>('typecheck:raised') ?? [];
+  const raised = state.get('typecheck:raised', is.strings) ?? [];
   if (marks.every((mark) => raised.includes(mark))) return undefined;
   context.later(() => {
     state.set('typecheck:raised', marks.slice(0, 200));

@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { unlessItFails } from '../../base/errors.ts';
 import { ifPresent, makePrivateFolder, readText } from '../../base/files.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath } from '../../base/paths.ts';
-import type { NewEvent } from './record.ts';
+import { setAside } from '../../base/stored.ts';
+import { isNewEvent, type NewEvent } from './record.ts';
 
 // Events reach the database through a folder with one small file for each. Writing one waits for no lock and loads no
 // library, and it survives a killed process and a busy or damaged database.
@@ -24,18 +26,22 @@ export function enqueue(host: Host, event: NewEvent): void {
 
 /** The names of the waiting events, oldest first. */
 export function queuedNames(host: Host): string[] {
-  return ifPresent(() => fs.readdirSync(queueFolder(host)))?.sort() ?? [];
+  return (
+    ifPresent(() => fs.readdirSync(queueFolder(host)))
+      ?.filter((name) => !name.endsWith('.damaged'))
+      .sort() ?? []
+  );
 }
 
 /** `undefined` when another process has taken the event, or is still writing it. */
 export function readQueued(host: Host, name: string): NewEvent | undefined {
-  const text = readText(path.join(queueFolder(host), name));
-  try {
-    return text === undefined ? undefined : JSON.parse(text);
-  } catch {
-    if (!(host.now() - Number.parseInt(name, 10) < ABANDONED_MS)) dequeue(host, name);
-    return undefined;
-  }
+  const file = path.join(queueFolder(host), name);
+  const text = readText(file);
+  const event: unknown = unlessItFails(() => JSON.parse(text ?? ''));
+  if (isNewEvent(event)) return event;
+  if (event !== undefined) setAside(file);
+  else if (!(host.now() - Number.parseInt(name, 10) < ABANDONED_MS)) dequeue(host, name);
+  return undefined;
 }
 
 export function dequeue(host: Host, name: string): void {

@@ -1,3 +1,4 @@
+import * as is from '../../base/shape.ts';
 import type { EventKind, Outcome, ToolKind } from '../../harness/events.ts';
 
 export type AuditKind = 'secret' | 'refusal' | 'approval';
@@ -50,6 +51,40 @@ export interface LoggedEvent {
 }
 
 export type NewEvent = Omit<LoggedEvent, 'id'>;
+
+const text = is.optionalString;
+export const isNewEvent = is.record<NewEvent>({
+  at: is.number,
+  harness: is.string,
+  conversation: is.string,
+  project: is.string,
+  cwd: is.string,
+  branch: text,
+  agent: text,
+  agentType: text,
+  model: text,
+  transcript: text,
+  kind: is.word(),
+  tool: is.optional(is.word<ToolKind>()),
+  toolName: text,
+  callId: text,
+  text,
+  paths: is.optional(is.strings),
+  outcome: is.optional(is.word<Outcome>()),
+  exitCode: is.optionalNumber,
+  output: text,
+  decision: is.oneOf('ask', 'deny', undefined),
+  hooks: is.list(
+    is.record<HookRun>({
+      id: is.string,
+      ms: is.number,
+      said: is.optional(is.word<NonNullable<HookRun['said']>>()),
+      message: text,
+    }),
+  ),
+  audit: is.optional(is.list(is.record({ kind: is.word<AuditKind>(), detail: is.string }))),
+  ms: is.number,
+});
 
 export interface LogFilter {
   conversation?: string;

@@ -6,6 +6,7 @@ import { ifPresent, listFolder, writePrivate } from '../../base/files.ts';
 import type { Host } from '../../base/host.ts';
 import { tryLock } from '../../base/lock.ts';
 import { signalProcess } from '../../base/process.ts';
+import * as is from '../../base/shape.ts';
 import { readStored } from '../../base/stored.ts';
 import { VERSION } from '../../base/version.ts';
 import { engineFolder, isListening, POINTER } from './protocol.ts';
@@ -20,6 +21,14 @@ export interface EngineInfo {
   machine: string;
 }
 
+const isEngineInfo = is.record<EngineInfo>({
+  pid: is.number,
+  tackroom: is.string,
+  node: is.string,
+  startedAt: is.number,
+  machine: is.string,
+});
+
 const POLL_MS = 20;
 const GRACE_MS = 3000;
 const GIVE_UP_MS = 10_000;
@@ -31,7 +40,7 @@ const lockFile = (host: Host) => engineFolder(host, 'lock');
 export function runningEngines(host: Host): EngineInfo[] {
   return listFolder(engineFolder(host))
     .filter((entry) => entry.isDirectory() && isListening(engineFolder(host, entry.name)))
-    .flatMap(({ name }) => readStored<EngineInfo>(engineFolder(host, name, 'info.json'), 1) ?? []);
+    .flatMap(({ name }) => readStored(engineFolder(host, name, 'info.json'), 1, isEngineInfo) ?? []);
 }
 
 export function describeThisEngine(host: Host): void {

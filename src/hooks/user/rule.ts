@@ -3,6 +3,7 @@ import vm from 'node:vm';
 import picomatch from 'picomatch';
 import { realTarget } from '../../base/files.ts';
 import { isInside, resolvePath, toPosix } from '../../base/paths.ts';
+import * as is from '../../base/shape.ts';
 import type { FileChange, ToolCall, Verdict } from '../../harness/events.ts';
 import { addedLines, changedPaths } from '../../harness/file-changes.ts';
 import { type Command, fileEffects } from '../../safety/shell/index.ts';
@@ -37,7 +38,7 @@ export function applyRule(rule: UserRule, call: ToolCall, context: HookContext):
   if (rule.action !== 'warn')
     return { decision: rule.action, reason: `${rule.message} (tack.toml rule "${rule.name}")` };
   const key = `rule:${rule.name}`;
-  const said = context.state.get<number>(key) ?? 0;
+  const said = context.state.get(key, is.number) ?? 0;
   // The agent still has the first few in its context.
   return said < 3 && context.state.set(key, said + 1) ? { context: rule.message } : undefined;
 }

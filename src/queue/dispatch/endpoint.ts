@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { Host } from '../../base/host.ts';
 import { dataPath } from '../../base/paths.ts';
+import * as is from '../../base/shape.ts';
 import { readStored, writeStored } from '../../base/stored.ts';
 
 const VERSION = 1;
@@ -11,9 +12,11 @@ export interface Endpoint {
   port: number;
 }
 
+const isEndpoint = is.record<Endpoint>({ address: is.string, port: is.number });
+
 const endpointFile = (host: Host) => dataPath(host, 'queue/endpoint.json');
 
-export const readEndpoint = (host: Host) => readStored<Endpoint>(endpointFile(host), VERSION);
+export const readEndpoint = (host: Host) => readStored(endpointFile(host), VERSION, isEndpoint);
 
 export function writeEndpoint(host: Host, endpoint: Endpoint | undefined): void {
   if (endpoint) writeStored(endpointFile(host), VERSION, endpoint);
