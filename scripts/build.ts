@@ -3,7 +3,7 @@ import { build } from 'rolldown';
 import { importGlobPlugin } from 'rolldown/experimental';
 import manifest from '../package.json' with { type: 'json' };
 import { compileCatalog } from '../src/catalog/compile.ts';
-import { bytecodeFile, writeBytecode } from '../src/cli/code-cache.ts';
+import { bytecodeFile, CHUNK_FRAME, writeBytecode } from '../src/cli/code-cache.ts';
 import { buildWeb } from './build-web.ts';
 import { stampBuild } from './stamp-build.ts';
 import { recordBytecode } from './warm-up.ts';
@@ -44,6 +44,14 @@ const lazyChunks = {
 const EVERY_COMMAND_USES =
   /src\/base\/(?:files|git|process|hash|project|stored|lock|sqlite|database|time|words|paths)\.ts$/;
 
+/** An event loads one, two or three files. Each group takes what its modules import, unless an earlier one has. */
+const HOOK_CHUNKS = [
+  { name: 'seldom', test: /node_modules.(?:zod|@noble|smol-toml.dist.stringify)/ },
+  { name: 'events', tags: ['$initial' as const] },
+  { name: 'guards', test: /src.(?:guards.run-guard|safety.secret-files)\.ts$/ },
+  { name: 'shell', test: /src.guards.shell-inspection\.ts$/ },
+];
+
 // CommonJS, because Node's ES module loader adds several milliseconds to every start.
 const bundle = (input: Record<string, string>, output = {}) =>
   build({
@@ -62,6 +70,8 @@ const bundle = (input: Record<string, string>, output = {}) =>
       dynamicImportInCjs: false,
       // Names are kept for stack traces. Plain ASCII is read faster, and takes half the memory.
       minify: { mangle: false, codegen: { asciiOnly: true } },
+      postBanner: CHUNK_FRAME[0],
+      postFooter: CHUNK_FRAME[1],
       ...output,
     },
   });
@@ -70,9 +80,12 @@ const built = await Promise.all([
   bundle({ run: 'src/cli/run.ts' }, { codeSplitting: { groups: [{ name: 'base', test: EVERY_COMMAND_USES }] } }),
   bundle({ consult: 'src/cli/catalog/consult.ts' }, { chunkFileNames: 'consult-[name]-[hash].cjs' }),
   // Apart from the rest, so that what every hook event needs is one small file and not thirty shared ones.
-  bundle({ hook: 'src/hooks/entry.ts' }, { chunkFileNames: 'hook-[name]-[hash].cjs' }),
+  bundle(
+    { hook: 'src/hooks/entry.ts' },
+    { chunkFileNames: 'hook-[name]-[hash].cjs', codeSplitting: { groups: HOOK_CHUNKS } },
+  ),
 ]);
-await bundle({ tack: 'src/cli/main.ts' });
+await bundle({ tack: 'src/cli/main.ts' }, { postBanner: '', postFooter: '' });
 chmodSync(manifest.bin.tack, 0o755);
 stampBuild();
 compileCatalog();

@@ -13,5 +13,7 @@ export interface Host {
 }
 
 export function hostFromProcess(): Host {
-  return { home: homedir(), cwd: process.cwd(), env: process.env, platform: process.platform, now: Date.now };
+  // The same answer, without the time that loading `os` takes.
+  const home = (process.platform !== 'win32' && process.env.HOME) || homedir();
+  return { home, cwd: process.cwd(), env: process.env, platform: process.platform, now: Date.now };
 }

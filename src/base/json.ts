@@ -6,7 +6,7 @@ import { isRecord } from './schema.ts';
 import { lookalikeIn } from './words.ts';
 
 /** Loaded on first use: starting its WebAssembly takes about as long as starting Node, and most files are plain JSON. */
-export const jsonc = () => createRequire(import.meta.url)('jsonc-morph') as typeof Jsonc;
+export const jsonc = () => createRequire(import.meta.filename)('jsonc-morph') as typeof Jsonc;
 
 /** `undefined` unless the text is plain JSON. */
 export function parsePlainJson(text: string): unknown {

@@ -1,12 +1,11 @@
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Host } from './host.ts';
 
 let packageRoot: string | undefined;
 
 /** A file shipped in the package. Source files and bundled chunks both sit two folders below its root. */
 export function packagePath(...parts: string[]): string {
-  packageRoot ??= path.join(fileURLToPath(import.meta.url), '../../..');
+  packageRoot ??= path.join(import.meta.dirname, '../..');
   return path.join(packageRoot, ...parts);
 }
 

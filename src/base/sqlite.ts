@@ -14,7 +14,7 @@ let loaded: Pick<typeof Sqlite, 'DatabaseSync'> | undefined;
  */
 export function sqlite() {
   if (loaded) return loaded;
-  const require = createRequire(import.meta.url);
+  const require = createRequire(import.meta.filename);
   const usesMusl = fs.existsSync('/etc/alpine-release');
   const prebuild = require.resolve
     .paths(PACKAGE)

@@ -9,6 +9,9 @@ const BYTECODE = `bytecode/${process.arch}-${process.versions.v8}`;
 
 export const bytecodeFile = (chunk: string) => chunk.replace(/cli[\\/]([^\\/]+)\.cjs$/, `${BYTECODE}/$1`);
 
+/** What the build puts around each chunk. Adding it here would copy the whole text at every start. */
+export const CHUNK_FRAME = ['(function (exports, require, module, __filename, __dirname) {', '})'] as const;
+
 const held = new Map<string, number>();
 
 /** An upgrade replaces the chunks that a long-lived process has yet to load. Files that are open stay readable. */
@@ -25,9 +28,8 @@ export function holdChunks(folder: string): void {
 }
 
 function compile(chunk: string, cachedData?: Buffer): vm.Script {
-  const code = fs.readFileSync(held.get(chunk) ?? chunk, 'utf8');
+  const source = fs.readFileSync(held.get(chunk) ?? chunk).toString();
   held.delete(chunk);
-  const source = `(function (exports, require, module, __filename, __dirname) {${code}\n})`;
   return new vm.Script(source, { filename: chunk, cachedData });
 }
 
@@ -82,8 +84,8 @@ export function chunkLoader(folder: string, outside: (id: string) => unknown, re
   return require;
 }
 
-/** Each takes a millisecond or more to load, and most commands that import one never call it. */
-const SLOW_BUILTINS = /^node:(?:child_process|crypto|readline|net|os|timers\/promises)$/;
+/** Each takes up to several milliseconds to load, and most commands that import one never call it. */
+const SLOW_BUILTINS = /^node:(?:child_process|crypto|readline|module|net|os|timers\/promises)$/;
 
 function onFirstUse(load: () => object): object {
   let loaded: object | undefined;

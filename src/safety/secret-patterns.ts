@@ -69,8 +69,14 @@ export const JWT = known('jwt', 'eyJ', /(?<![\w-])eyJ[\w-]{10,500}\.eyJ[\w-]{10,
 export const URL_PASSWORD = known('url-password', '://', /:\/\/[^\s:/@"'`]{0,100}:([^\s/@"'`]{1,200})@/dg);
 
 /** A value that is a secret only by the name it is given. */
-export const NAMED =
+const NAMED =
   /(?:secret|token|passw(?:or)?d|pwd|passphrase|credentials?|(?:api|access|private|auth|secret|signing|encryption|master|license)[_-]?key|authorization)(?:[_-]?(?:key|base|value))?\\?["']?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}\\?["'`]?(?:(?:bearer|basic|token)[ \t]{1,4})?([^\s"'`,;\\]{4,500})/dgi;
 
-export const FLAGGED =
+const FLAGGED =
   /(?:--(?:[a-z]{1,12}-)?(?:password|token|secret|api-?key)|\bbearer)[ \t]{1,4}["']?([^\s"'-][^\s"']{3,500})/dgi;
+
+/** These ignore letter case, so their needles are for the text in lower case. */
+export const BY_NAME = [
+  known('generic', 'secret token passw pwd passphrase credential key authorization', NAMED),
+  known('generic', 'password token secret key bearer', FLAGGED),
+];

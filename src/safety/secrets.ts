@@ -1,4 +1,4 @@
-import { FLAGGED, ISSUED, JWT, NAMED, type SecretPattern, URL_PASSWORD } from './secret-patterns.ts';
+import { BY_NAME, ISSUED, JWT, type SecretPattern, URL_PASSWORD } from './secret-patterns.ts';
 
 export interface Secret {
   /** The issuer, such as `github` or `aws`; or `private-key`, `aws-secret`, `jwt`, `url-password`, `generic`. */
@@ -65,8 +65,9 @@ function search(text: string, wary: boolean): Secret[] {
     const isLocal = LOCAL_HOST.test(text.slice(span[1] + 1, span[1] + 100)) && !looksRandom(value);
     if (wary || !(isStock || isLocal)) add(URL_PASSWORD.kind, ...span, false);
   }
-  for (const pattern of [NAMED, FLAGGED]) {
-    for (const { value, span, whole } of matches(text, { needles: [''], pattern })) {
+  const lowerCase = text.toLowerCase();
+  for (const pattern of BY_NAME) {
+    for (const { value, span, whole } of matches(text, pattern, lowerCase)) {
       if (REFERENCE.test(value) || PLACEHOLDER.test(value)) continue;
       const name = text.slice(whole[0], span[0]);
       if (looksRandom(value)) {
@@ -80,8 +81,8 @@ function search(text: string, wary: boolean): Secret[] {
   return withoutOverlap(found);
 }
 
-function* matches(text: string, { needles, pattern }: Omit<SecretPattern, 'kind'>) {
-  if (!needles.some((needle) => text.includes(needle))) return;
+function* matches(text: string, { needles, pattern }: SecretPattern, haystack = text) {
+  if (!needles.some((needle) => haystack.includes(needle))) return;
   for (const match of text.matchAll(pattern)) {
     const whole: [number, number] = [match.index, match.index + match[0].length];
     yield { value: match[1] ?? match[0], whole, span: match.indices?.[1] ?? whole };

@@ -2,20 +2,21 @@ import { looksRandom, redact } from './secrets.ts';
 
 const HIDDEN = '[redacted generic]';
 const VALUE = String.raw`(?!["']?[$<[-])("[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"';|&]{1,200})`;
-const after = (lead: string, flags = 'g') => new RegExp(`(${lead})${VALUE}`, flags);
-const option = (programs: string, flag: string) => after(String.raw`\b(?:${programs})\b[^\n;|&]{0,200}?\s${flag}`);
+const after = (needles: string, lead: string, flags = 'g') => ({ needles: needles.split('|'), lead, flags });
+const option = (programs: string, flag: string, needles = programs) =>
+  after(needles, String.raw`\b(?:${programs})\b[^\n;|&]{0,200}?\s${flag}`);
 
-/** Places where any value is a password, however weak. Group 1 leads up to it. */
+/** Places where any value is a password, however weak. A pattern is compiled only for a text with one of its needles. */
 const PASSWORDS = [
-  option(String.raw`mysql\w{0,6}|mariadb|7z`, '-p'),
-  option('login|mongo(?:sh|dump|restore)?', '-p '),
-  after(String.raw`\bsshpass -p ?`),
+  option(String.raw`mysql\w{0,6}|mariadb|7z`, '-p', 'mysql|mariadb|7z'),
+  option('login|mongo|mongosh|mongodump|mongorestore', '-p '),
+  after('sshpass', String.raw`\bsshpass -p ?`),
   option('redis-cli', '(?:-a|--pass) '),
   option('sqlcmd|unzip|zip', '-P ?'),
   option('curl|http', String.raw`(?:-u|--user|-a|--auth)[ =]?["']?[\w.@-]{0,100}:`),
   option('secret set', '(?:-b|--body)[ =]'),
-  after('[A-Z]_(?:PASS|PW)=|-pass(?:in|out)? pass:'),
-  after(String.raw`\bpass(?:word|phrase) is:? (?=[a-z]{0,50}[\d!@#])|密码[是为：]`, 'gi'),
+  after('_pass=|_pw=|pass:', '[A-Z]_(?:PASS|PW)=|-pass(?:in|out)? pass:'),
+  after('password is|passphrase is|密码', '\\bpass(?:word|phrase) is:? (?=[a-z]{0,50}[\\d!@#])|密码[是为：]', 'gi'),
 ];
 
 /** Where a hash would otherwise be taken for harmless. */
@@ -27,7 +28,11 @@ const isWordy = (token: string) =>
 
 /** For output that is kept and also used: `redact`, and passwords given to programs. Random words stay. */
 export function redactOutput(text: string): string {
-  return PASSWORDS.reduce((rest, pattern) => rest.replace(pattern, `$1${HIDDEN}`), redact(text));
+  const lowerCase = text.toLowerCase();
+  return PASSWORDS.filter(({ needles }) => needles.some((needle) => lowerCase.includes(needle))).reduce(
+    (rest, { lead, flags }) => rest.replace(new RegExp(`(${lead})${VALUE}`, flags), `$1${HIDDEN}`),
+    redact(text),
+  );
 }
 
 /** A copy of JSON data with each text redacted. A value is judged together with its key, as in `"token": "..."`. */

@@ -12,14 +12,24 @@ import type { Pattern } from './types.ts';
 /** Some expressions search twice over, so the text is kept short. */
 const MAX_TEXT = 16_000;
 
-const compiled = new Map<string, RegExp>();
-
-/** Compiling a regular expression costs more than all the rest, so only tokens with a star get one. */
-function expression(token: string): { test(arg: string): boolean } {
-  if (!token.includes('*')) return { test: (arg) => token.toLowerCase().split('|').includes(arg.toLowerCase()) };
-  const source = () => token.replace(/[.+?^$()[\]{}\\]/g, '\\$&').replaceAll('*', '.*');
-  if (!compiled.has(token)) compiled.set(token, new RegExp(`^(?:${source()})$`, 'is'));
-  return compiled.get(token) as RegExp;
+/** Compiling a regular expression costs more than all the rest, so tokens are matched without one. */
+function fits(token: string, arg: string): boolean {
+  const text = arg.toLowerCase();
+  return token
+    .toLowerCase()
+    .split('|')
+    .some((alternative) => {
+      const [start = '', ...parts] = alternative.split('*');
+      const end = parts.pop();
+      if (end === undefined || !text.startsWith(start)) return text === alternative;
+      let at = start.length;
+      for (const part of parts) {
+        at = text.indexOf(part, at);
+        if (at < 0) return false;
+        at += part.length;
+      }
+      return text.slice(at).endsWith(end);
+    });
 }
 
 const isOption = (arg: string | undefined) => arg !== undefined && arg[0] === '-' && arg.length > 1;
@@ -30,11 +40,10 @@ export function hasToken(token: string, args: readonly string[]): boolean {
       return args.some(
         (arg) => arg === alternative || (/^-[a-zA-Z]{2,4}$/.test(arg) && arg.includes(alternative[1] as string)),
       );
-    const matches = expression(alternative);
     return args.some((arg, i) => {
-      if (!isOption(arg)) return matches.test(arg);
-      if (alternative.includes('=')) return matches.test(arg) || matches.test(`${arg}=${args[i + 1]}`);
-      return !/=(?:false|none|0)$/.test(arg) && matches.test(arg.split('=', 1)[0] as string);
+      if (!isOption(arg)) return fits(alternative, arg);
+      if (alternative.includes('=')) return fits(alternative, arg) || fits(alternative, `${arg}=${args[i + 1]}`);
+      return !/=(?:false|none|0)$/.test(arg) && fits(alternative, arg.split('=', 1)[0] as string);
     });
   });
 }
@@ -47,7 +56,7 @@ function hasOperands(tokens: readonly string[], args: readonly string[], from = 
   for (let at = from; at < Math.min(args.length, from + 200); at++) {
     const arg = args[at] as string;
     if (isOption(arg)) continue;
-    if (expression(wanted ?? '*').test(arg) && hasOperands(after, args, at + 1)) return true;
+    if (fits(wanted ?? '*', arg) && hasOperands(after, args, at + 1)) return true;
     const mayBeValue = isOption(args[at - 1]) && !args[at - 1]?.includes('=');
     if (!anywhere && !mayBeValue) return false;
   }
