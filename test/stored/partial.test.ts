@@ -35,6 +35,8 @@ function damage(box: Sandbox, pattern: RegExp, edit) {
 
 test.each(Object.entries(DAMAGE))('a record with %s is set aside, or made again', (_, edit) => {
   const box = restored();
+  const [event] = damage(box, /log\/queue-v1/, edit).files;
+  expect([box.tack(['log']).code, fs.existsSync(`${event}.damaged`)]).toEqual([0, true]);
   const [evaluation] = /^\w+/.exec(fs.readdirSync(`${box.data}/evals`)[0]);
   for (const [pattern, line] of [
     [/installs\/user\.json$/, 'repair --yes --scope user'],
@@ -59,7 +61,6 @@ test.each(Object.entries(DAMAGE))('a record with %s is set aside, or made again'
     [/progress\.json$|watch-v1/, 'instincts'],
     [/cache\/items-|packs\/[^/]+\/\w+\.json$/, 'sync --yes'],
     [/verifications/, 'flow report'],
-    [/log\/queue-v1/, 'log'],
   ] as const) {
     damage(box, pattern, edit);
     expect.soft(box.tack(line.split(' ')), line).toMatchObject({ code: 0 });
