@@ -2,12 +2,12 @@ import path from 'node:path';
 import { readText } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import type { Layout } from '../harness/layout.ts';
-import { checkHooks } from '../install/check-hooks.ts';
-import { guarded } from '../install/doctor.ts';
-import { withDirtyRepository } from '../install/probe.ts';
-import { hookCommandsOf, planSetup } from '../install/setup.ts';
 import { installedSites } from '../install/site.ts';
 import { CREDENTIAL_FILE } from '../scan/places.ts';
+import { checkHooks } from '../setup/check-hooks.ts';
+import { guarded } from '../setup/doctor.ts';
+import { hookCommandsOf, planSetup } from '../setup/plan.ts';
+import { withDirtyRepository } from '../setup/probe.ts';
 import { type Check, check, type Subject } from './check.ts';
 
 /** Our hooks as they really stand. */

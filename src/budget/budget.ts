@@ -5,8 +5,8 @@ import { count } from '../base/words.ts';
 import type { Layout } from '../harness/layout.ts';
 import { detectTargets, findTargets } from '../harness/targets.ts';
 import { Planner } from '../install/plan.ts';
-import { recordedChoice } from '../install/setup.ts';
 import { findSite, isHomeAsProject, type Site } from '../install/site.ts';
+import { recordedChoice } from '../setup/plan.ts';
 import {
   type ConfiguredServer,
   commandOf,

@@ -42,7 +42,7 @@ export async function copyLocalFiles(host: Host, origin: string, folder: string,
 }
 
 async function install(host: Host, { harness, variant }: RunSpec): Promise<string[]> {
-  const { runSetup } = await import('../install/run.ts');
+  const { runSetup } = await import('../setup/run.ts');
   const site = findSite(host, 'project');
   const { plan } = await runSetup(site, { ...variant, targets: [harness] });
   // The worktree is not one of the user's installs, and its lock already says what is ours.

@@ -6,8 +6,8 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { resolvePath } from '../../src/base/paths.ts';
 import { applyPlan } from '../../src/install/apply.ts';
 import { Planner } from '../../src/install/plan.ts';
-import { planSetup } from '../../src/install/setup.ts';
 import { findSite } from '../../src/install/site.ts';
+import { planSetup } from '../../src/setup/plan.ts';
 import { Sandbox, sandbox, TACK } from '../support/index.ts';
 
 const SETUP = ['setup', '--yes', '--target', 'claude,codex,gemini', '--with', 'mcp:playwright'];

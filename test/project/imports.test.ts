@@ -28,8 +28,6 @@ test('imports point one way: front ends, features, harness and safety, base', ()
 
 /** Each built-in hook joins one feature to the engine, which finds it by its place and never names it. */
 const partOf = (file: string) => (file.startsWith(path.join(SRC, 'hooks/builtin')) ? 'hooks/builtin' : folderOf(file));
-// The one exception: setup gathers the packs to install, and the rest of `packs` plans with the installer.
-const KNOWN = 'install packs';
 
 test('features do not load each other in a circle', () => {
   const uses = new Map<string, Map<string, string>>();
@@ -37,8 +35,7 @@ test('features do not load each other in a circle', () => {
     const code = text.replace(/^import type [^;]+;|typeof import\(/gm, '');
     for (const [, target] of code.matchAll(/(?:from |import\()'(\.[^']+)'/g)) {
       const [from, to] = [file, path.resolve(path.dirname(file), target)].map(partOf);
-      if (from !== to && `${from} ${to}` !== KNOWN)
-        uses.set(from, (uses.get(from) ?? new Map()).set(to, `${name} -> ${to}`));
+      if (from !== to) uses.set(from, (uses.get(from) ?? new Map()).set(to, `${name} -> ${to}`));
     }
   }
   const circles = (part: string, trail: string[]): string[] =>

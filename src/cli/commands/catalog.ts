@@ -17,7 +17,7 @@ async function print(terminal: Terminal, make: (lists: Lists, catalog: Catalog) 
 
 async function projectStacks({ host }: Terminal): Promise<string[]> {
   const { findSite } = await import('../../install/site.ts');
-  const { recordedChoice } = await import('../../install/setup.ts');
+  const { recordedChoice } = await import('../../setup/plan.ts');
   const { detectStacks } = await import('../../catalog/stacks.ts');
   const site = findSite(host, 'project');
   return recordedChoice(site).stacks ?? detectStacks(host, site.root);

@@ -18,7 +18,7 @@ export default tackCommand('context', {
   .action(async (typed, { scope }, command) => {
     const terminal = terminalOf(command);
     const { loadCatalog } = await import('../../catalog/catalog.ts');
-    const { planSetup, recordedChoice } = await import('../../install/setup.ts');
+    const { planSetup, recordedChoice } = await import('../../setup/plan.ts');
     const { pickSite } = await import('../install/pick-site.ts');
     const site = pickSite(terminal.host, scope);
     const contexts = ofKind(loadCatalog(terminal.host, site.scope).items, 'context').map(({ name, description }) => ({

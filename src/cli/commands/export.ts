@@ -1,6 +1,6 @@
 import { displayPath, resolvePath } from '../../base/paths.ts';
 import { count, shellWord } from '../../base/words.ts';
-import type { Export } from '../../install/export/export.ts';
+import type { Export } from '../../setup/export/export.ts';
 import { list, terminalOf } from '../command.ts';
 import { itemsCommand, requestFrom, scopeOption } from '../install/options.ts';
 
@@ -18,7 +18,7 @@ export default itemsCommand('export', {
   .action(async (flags, command) => {
     const terminal = terminalOf(command);
     const { itemId } = await import('../../catalog/item.ts');
-    const { planExport, runExport } = await import('../../install/export/export.ts');
+    const { planExport, runExport } = await import('../../setup/export/export.ts');
     const { findSite } = await import('../../install/site.ts');
     const { carryOut } = await import('../install/carry-out.ts');
     const { host } = terminal;

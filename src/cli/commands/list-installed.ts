@@ -13,7 +13,7 @@ export default tackCommand('list-installed', {
     const terminal = terminalOf(command);
     const { FOLDERS, KINDS, ofKind } = await import('../../catalog/item.ts');
     const { findTargets } = await import('../../harness/targets.ts');
-    const { planSetup } = await import('../../install/setup.ts');
+    const { planSetup } = await import('../../setup/plan.ts');
     const { installedSites } = await import('../../install/site.ts');
     const { describeNotes, describeSetup, paragraphs, setupData } = await import('../install/describe.ts');
     const only = target && findTargets(target);

@@ -22,7 +22,7 @@ export default tackCommand('sync', {
       throw new TackError(`There is no ${site.configFile} to follow.`, { hint: 'Run `tack setup` to write one.' });
     }
     if (!flags.check) return (await import('../packs/sync.ts')).syncSite(terminal, site, flags);
-    const { checkSite } = await import('../../packs/check.ts');
+    const { checkSite } = await import('../../setup/check-clone.ts');
     const { drift, problems, policy } = await checkSite(site);
     const lines = [
       ...drift.map(({ path, state }) => `${red(`${state}:`)} ${path}`),

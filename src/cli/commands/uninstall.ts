@@ -13,8 +13,8 @@ export default tackCommand('uninstall', {
     const terminal = terminalOf(command);
     const { findTargets } = await import('../../harness/targets.ts');
     const { Planner } = await import('../../install/plan.ts');
-    const { runUninstall } = await import('../../install/run.ts');
-    const { recordedChoice } = await import('../../install/setup.ts');
+    const { runUninstall } = await import('../../setup/run.ts');
+    const { recordedChoice } = await import('../../setup/plan.ts');
     const { findSite, isInstalled } = await import('../../install/site.ts');
     const { carryOut } = await import('../install/carry-out.ts');
     const { setupJob } = await import('../install/setup-job.ts');

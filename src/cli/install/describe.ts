@@ -5,7 +5,7 @@ import { itemId, KINDS, ofKind } from '../../catalog/item.ts';
 import { estimateTokens } from '../../catalog/tokens.ts';
 import { groupBy } from '../../install/entries.ts';
 import type { Change, Plan } from '../../install/plan.ts';
-import type { Setup } from '../../install/setup.ts';
+import type { Setup } from '../../setup/plan.ts';
 import { bold, cyan, dim, green, red, table, yellow } from '../style.ts';
 
 const actionOf = ({ before, after }: Change) => (!before ? 'create' : after ? 'update' : 'remove');

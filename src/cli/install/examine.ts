@@ -4,8 +4,8 @@ import type { Finding } from '../../base/finding.ts';
 import type { Host } from '../../base/host.ts';
 import { CONFIG_FILE } from '../../base/project.ts';
 import { findTargets } from '../../harness/targets.ts';
-import { checkSite, guarded } from '../../install/doctor.ts';
 import { installedSites } from '../../install/site.ts';
+import { checkSite, guarded } from '../../setup/doctor.ts';
 import { allSections } from '../config-sections.ts';
 import { trustRequests } from '../trust/grant.ts';
 

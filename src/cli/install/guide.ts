@@ -3,8 +3,8 @@ import { builtInCatalog } from '../../catalog/catalog.ts';
 import { DEFAULT_PROFILE } from '../../catalog/select.ts';
 import { detectTargets, layouts } from '../../harness/targets.ts';
 import type { Request } from '../../install/choice.ts';
-import { recordedChoice } from '../../install/setup.ts';
 import type { Site } from '../../install/site.ts';
+import { recordedChoice } from '../../setup/plan.ts';
 
 /** Asks for what neither a flag nor `tack.toml` has settled. `undefined` when the user backs out. */
 export async function guide(site: Site, request: Request): Promise<Request | undefined> {

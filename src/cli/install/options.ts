@@ -1,6 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
 import type { Scope } from '../../base/config/config.ts';
-import type { SetupOptions } from '../../install/setup.ts';
+import type { SetupOptions } from '../../setup/plan.ts';
 import { type About, list, tackCommand } from '../command.ts';
 
 export const scopeOption = (description: string) =>

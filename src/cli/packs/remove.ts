@@ -1,13 +1,13 @@
 import type { Scope } from '../../base/config/config.ts';
 import { itemId } from '../../catalog/item.ts';
 import { isPicked } from '../../catalog/outside/join.ts';
-import { recordedChoice } from '../../install/setup.ts';
 import type { Site } from '../../install/site.ts';
 import { cleanUpAfter } from '../../packs/clean-up.ts';
 import { recordConsent } from '../../packs/consent.ts';
 import type { Pack } from '../../packs/open.ts';
 import { nameOf, resolvePick, runs } from '../../packs/picks.ts';
 import { gatherSources, recordedPacks } from '../../packs/sources.ts';
+import { recordedChoice } from '../../setup/plan.ts';
 import { carryOut } from '../install/carry-out.ts';
 import type { Terminal } from '../terminal.ts';
 import { openOptions, packsJob } from './job.ts';

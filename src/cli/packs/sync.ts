@@ -1,9 +1,9 @@
 import { TackError } from '../../base/errors.ts';
-import { planSetup } from '../../install/setup.ts';
 import type { Site } from '../../install/site.ts';
-import { requireUnchangedFolders } from '../../packs/check.ts';
-import { policyViolations } from '../../packs/policy.ts';
 import { type Sources, staleLines } from '../../packs/sources.ts';
+import { requireUnchangedFolders } from '../../setup/check-clone.ts';
+import { planSetup } from '../../setup/plan.ts';
+import { policyViolations } from '../../setup/policy-violations.ts';
 import { carryOut } from '../install/carry-out.ts';
 import { renewHarnessTrust } from '../install/setup-job.ts';
 import { red } from '../style.ts';

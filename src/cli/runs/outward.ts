@@ -44,7 +44,7 @@ export async function trust(terminal: Terminal, name: string) {
   const agreed = await (terminal.underAgent ? terminal.approve(`Mark ${what}?`) : terminal.confirm(`Mark ${what}?`));
   if (!agreed) return report(false, 'Nothing was changed.');
   const [{ runSetup }, { findSite }] = await Promise.all([
-    import('../../install/run.ts'),
+    import('../../setup/run.ts'),
     import('../../install/site.ts'),
   ]);
   const settings = (await layout.trust?.grant({ host, scope: 'project', root }, [])) ?? [];

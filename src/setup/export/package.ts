@@ -5,10 +5,10 @@ import { type ItemOf, ofKind } from '../../catalog/item.ts';
 import type { Selection } from '../../catalog/select.ts';
 import type { Generated, Layout, Setting } from '../../harness/layout.ts';
 import type { PackageFormat, PackageInfo } from '../../harness/packages.ts';
-import { contentOf, type Entries, type FileEntry } from '../entries.ts';
-import { render } from '../render/index.ts';
-import type { Surroundings } from '../render/output.ts';
-import { RULES_SKILL } from '../render/rules.ts';
+import { contentOf, type Entries, type FileEntry } from '../../install/entries.ts';
+import { render } from '../../install/render/index.ts';
+import type { Surroundings } from '../../install/render/output.ts';
+import { RULES_SKILL } from '../../install/render/rules.ts';
 
 const SPECIFIED = ['name', 'description', 'license', 'compatibility', 'metadata', 'allowed-tools'];
 

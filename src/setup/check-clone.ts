@@ -1,13 +1,14 @@
 import fs from 'node:fs';
 import { displayPath } from '../base/paths.ts';
 import type { Plan } from '../install/plan.ts';
-import { planSetup } from '../install/setup.ts';
 import type { Site } from '../install/site.ts';
-import { folderHash } from './folder-hash.ts';
-import { baseOf, type Pack, requirePinned } from './open.ts';
-import { forbiddenSource, policyViolations } from './policy.ts';
-import { parseSource } from './source.ts';
-import { recordedPacks, staleLines, unknownPicks } from './sources.ts';
+import { folderHash } from '../packs/folder-hash.ts';
+import { baseOf, type Pack, requirePinned } from '../packs/open.ts';
+import { forbiddenSource } from '../packs/policy.ts';
+import { parseSource } from '../packs/source.ts';
+import { recordedPacks, staleLines, unknownPicks } from '../packs/sources.ts';
+import { planSetup } from './plan.ts';
+import { policyViolations } from './policy-violations.ts';
 
 export interface Drift {
   path: string;

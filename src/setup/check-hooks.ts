@@ -2,12 +2,12 @@ import { readText } from '../base/files.ts';
 import type { Finding } from '../base/finding.ts';
 import { findDialect } from '../harness/dialect.ts';
 import type { RegisteredEvent, Slots } from '../harness/layout.ts';
-import { FORMATS } from './formats/index.ts';
+import { FORMATS } from '../install/formats/index.ts';
+import { eventsToRegister, hookEntries, notPlainJson, unreadableFor } from '../install/render/hooks.ts';
+import type { Target } from '../install/render/output.ts';
+import type { Site } from '../install/site.ts';
+import type { Setup } from './plan.ts';
 import { probeHook } from './probe.ts';
-import { eventsToRegister, hookEntries, notPlainJson, unreadableFor } from './render/hooks.ts';
-import type { Target } from './render/output.ts';
-import type { Setup } from './setup.ts';
-import type { Site } from './site.ts';
 
 export const repair = ({ scope }: Site) => `Run \`tack repair${scope === 'user' ? ' --scope user' : ''}\`.`;
 

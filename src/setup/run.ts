@@ -3,11 +3,11 @@ import type { Host } from '../base/host.ts';
 import { withLock } from '../base/lock.ts';
 import { dataPath } from '../base/paths.ts';
 import { installLauncher, removeLauncher } from '../hooks/launcher.ts';
-import { applyPlan } from './apply.ts';
-import type { SettingEntry } from './entries.ts';
-import { type Plan, Planner } from './plan.ts';
-import { hookCommandsOf, planSetup, type Setup, type SetupOptions } from './setup.ts';
-import { ledgerFiles, type Site } from './site.ts';
+import { applyPlan } from '../install/apply.ts';
+import type { SettingEntry } from '../install/entries.ts';
+import { type Plan, Planner } from '../install/plan.ts';
+import { ledgerFiles, type Site } from '../install/site.ts';
+import { hookCommandsOf, planSetup, type Setup, type SetupOptions } from './plan.ts';
 
 // One lock for all of a user's installs, since a project's can also write to the home folder. Plans are made under
 // it: one made earlier, to show the user, may be out of date.

@@ -6,17 +6,17 @@ import { type Selection, select } from '../catalog/select.ts';
 import { detectStacks } from '../catalog/stacks.ts';
 import type { Layout } from '../harness/layout.ts';
 import { findTargets, neutralLayout } from '../harness/targets.ts';
+import { type Choice, choiceSettings, mergeChoice, type Request } from '../install/choice.ts';
+import { type InstallConfig, installSection } from '../install/config.ts';
+import type { SettingEntry } from '../install/entries.ts';
+import { describeWithheld, withholdFromHome } from '../install/home-entries.ts';
+import { type Plan, Planner } from '../install/plan.ts';
+import { eventsToRegister } from '../install/render/hooks.ts';
+import { render } from '../install/render/index.ts';
+import type { Output } from '../install/render/output.ts';
+import { isHomeAsProject, type Site } from '../install/site.ts';
+import { noteStackedPlugins } from '../install/stacked-plugins.ts';
 import { gatherSources, type Sources } from '../packs/sources.ts';
-import { type Choice, choiceSettings, mergeChoice, type Request } from './choice.ts';
-import { type InstallConfig, installSection } from './config.ts';
-import type { SettingEntry } from './entries.ts';
-import { describeWithheld, withholdFromHome } from './home-entries.ts';
-import { type Plan, Planner } from './plan.ts';
-import { eventsToRegister } from './render/hooks.ts';
-import { render } from './render/index.ts';
-import type { Output } from './render/output.ts';
-import { isHomeAsProject, type Site } from './site.ts';
-import { noteStackedPlugins } from './stacked-plugins.ts';
 
 export interface Setup {
   choice: Choice;

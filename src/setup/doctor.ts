@@ -7,11 +7,11 @@ import { findProgram } from '../base/process.ts';
 import { count } from '../base/words.ts';
 import { ofKind } from '../catalog/item.ts';
 import { launcherIsCurrent } from '../hooks/launcher.ts';
+import type { Target } from '../install/render/output.ts';
+import type { Site } from '../install/site.ts';
 import { checkHooks, repair } from './check-hooks.ts';
+import { hookCommandsOf, planSetup, type Setup } from './plan.ts';
 import { withDirtyRepository } from './probe.ts';
-import type { Target } from './render/output.ts';
-import { hookCommandsOf, planSetup, type Setup } from './setup.ts';
-import type { Site } from './site.ts';
 
 /** A check that cannot run is a finding too, and stops no other. */
 export async function guarded(subject: string, check: () => Promise<Finding[]> | Finding[]): Promise<Finding[]> {

@@ -1,9 +1,9 @@
 import { ofKind } from '../catalog/item.ts';
 import { HOOKS } from '../catalog/selectors.ts';
-import type { Setup } from '../install/setup.ts';
-import { consentsTo, hooksToken, serverToken } from './consent.ts';
-import type { Pack } from './open.ts';
-import { commandLine } from './read/runnables.ts';
+import { consentsTo, hooksToken, serverToken } from '../packs/consent.ts';
+import type { Pack } from '../packs/open.ts';
+import { commandLine } from '../packs/read/runnables.ts';
+import type { Setup } from './plan.ts';
 
 /** Something of a pack's that the setup wants to run, and this user has not agreed to. */
 export interface Pending {

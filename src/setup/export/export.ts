@@ -8,11 +8,11 @@ import { VERSION } from '../../base/version.ts';
 import type { Selection } from '../../catalog/select.ts';
 import { EXPORT_MARK } from '../../harness/installed-plugins.ts';
 import { PACKAGE_FORMATS, type PackageFormat } from '../../harness/packages.ts';
-import { applyPlan } from '../apply.ts';
-import type { Request } from '../choice.ts';
-import { type Plan, Planner } from '../plan.ts';
-import { chooseItems } from '../setup.ts';
-import type { Site } from '../site.ts';
+import { applyPlan } from '../../install/apply.ts';
+import type { Request } from '../../install/choice.ts';
+import { type Plan, Planner } from '../../install/plan.ts';
+import type { Site } from '../../install/site.ts';
+import { chooseItems } from '../plan.ts';
 import { renderPackage } from './package.ts';
 
 export interface ExportOptions extends Request {
