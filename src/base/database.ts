@@ -48,6 +48,16 @@ export function openDatabase(file: string, migrations: readonly string[], busyTi
   }
 }
 
+/** Prepares each statement on its first use, as a command needs few of a module's. */
+export function statementsOf(db: Database) {
+  const statements = new Map<string, ReturnType<Database['prepare']>>();
+  return (sql: string) => {
+    const statement = statements.get(sql) ?? db.prepare(sql);
+    statements.set(sql, statement);
+    return statement;
+  };
+}
+
 export function transaction<T>(db: Database, work: () => T): T {
   db.exec('BEGIN IMMEDIATE');
   try {

@@ -1,4 +1,4 @@
-import type { Database } from './database.ts';
+import { type Database, statementsOf } from './database.ts';
 import { indexedText, matchAny, queryTerms } from './text-search-terms.ts';
 
 export { matchAny, queryTerms };
@@ -15,26 +15,24 @@ export function textIndexSchema(table: string, fields: readonly string[]): strin
 
 /** Which documents hold a term, in a table made by `textIndexSchema`. Ranking is the caller's. */
 export function textIndex<Field extends string>(db: Database, table: string, fields: readonly Field[]) {
-  const insert = db.prepare(
-    `INSERT OR REPLACE INTO ${table} (rowid, ${columnList(fields)}) VALUES (?${', ?'.repeat(fields.length)})`,
-  );
-  const remove = db.prepare(`DELETE FROM ${table} WHERE rowid = ?`);
-  const every = db.prepare(`SELECT json_group_array(rowid) AS ids FROM ${table} WHERE ${table} MATCH ?`);
+  const prepared = statementsOf(db);
+  const insert = `INSERT OR REPLACE INTO ${table} (rowid, ${columnList(fields)}) VALUES (?${', ?'.repeat(fields.length)})`;
+  const remove = `DELETE FROM ${table} WHERE rowid = ?`;
+  const every = `SELECT json_group_array(rowid) AS ids FROM ${table} WHERE ${table} MATCH ?`;
 
   return {
-    /** Statements do not keep their connection from being garbage-collected, and closed; this does. */
     db,
     /** Adds a document, or replaces the one with this id. */
     put(id: number, document: Partial<Record<Field, string>>): void {
-      insert.run(id, ...fields.map((field) => indexedText(document[field] ?? '')));
+      prepared(insert).run(id, ...fields.map((field) => indexedText(document[field] ?? '')));
     },
     remove(id: number): void {
-      remove.run(id);
+      prepared(remove).run(id);
     },
     /** Every document that holds a term, in one field if given. */
     holding(term: string, field?: Field): number[] {
       const expression = field ? `"${field}" : ${matchAny([term])}` : matchAny([term]);
-      return JSON.parse((every.get(expression) as { ids: string }).ids);
+      return JSON.parse((prepared(every).get(expression) as { ids: string }).ids);
     },
   };
 }

@@ -6,10 +6,11 @@ import { bold, render, table } from './style.ts';
 
 const loaders = import.meta.glob<CommandUnknownOpts>('./commands/*.ts', { import: 'default' });
 
-/** The command tree. Given the name of a command, only that one is loaded. */
+/** The command tree. Given the name of a command, only that one is loaded, and for the version none. */
 export async function loadProgram(name?: string): Promise<CommandUnknownOpts> {
   const named = loaders[`./commands/${name}.ts`];
-  const commands = await Promise.all((named ? [named] : Object.values(loaders)).map((load) => load()));
+  const needed = named ? [named] : name === '--version' || name === '-v' ? [] : Object.values(loaders);
+  const commands = await Promise.all(needed.map((load) => load()));
   const program = new Command('tack').version(VERSION, '-v, --version').enablePositionalOptions();
   for (const command of commands) program.addCommand(command);
   program.configureHelp({ formatHelp: () => render(overview(commands), hasColour(STDOUT)) });

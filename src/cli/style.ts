@@ -24,12 +24,19 @@ export function render(text: string, colour: boolean): string {
     .replace(MARKS, (found) => (colour ? `\x1b[${CODES[found.charCodeAt(0) - FIRST_MARK]}m` : ''));
 }
 
-const width = (text: string) => columns(text.replace(MARKS, ''));
+const NOT_ASCII = /[\u0080-\uffff]/;
+const width = (text: string) => (NOT_ASCII.test(text) ? columns(text.replace(MARKS, '')) : text.length);
 
 /** Rows as aligned columns. */
 export function table(rows: readonly (readonly string[])[], indent = ''): string {
-  const widths: number[] = [];
-  for (const row of rows) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, width(cell));
-  const pad = (cell: string, i: number) => cell + ' '.repeat((widths[i] ?? 0) - width(cell));
-  return rows.map((row) => (indent + row.map(pad).join('  ')).trimEnd()).join('\n');
+  const widest: number[] = [];
+  const measure = (cell: string, i: number) => {
+    const own = width(cell);
+    widest[i] = Math.max(widest[i] ?? 0, own);
+    return own;
+  };
+  const widths = rows.map((row) => row.map(measure));
+  const padded = (row: readonly string[], own: number[] = []) =>
+    row.map((cell, i) => cell + ' '.repeat((widest[i] ?? 0) - (own[i] ?? 0)));
+  return rows.map((row, i) => (indent + padded(row, widths[i]).join('  ')).trimEnd()).join('\n');
 }

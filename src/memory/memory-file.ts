@@ -31,28 +31,33 @@ export const KEYS = {
   entityType: 'entity_type',
 } as const;
 
-const text = z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String));
-const oneOf = <T extends string>(values: readonly T[]) =>
-  z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(values));
-const words = z.union([z.array(text), z.pipe(text, z.transform(splitList))]);
-const time = text.check(z.refine((value) => !Number.isNaN(Date.parse(value)), 'expected a date such as 2026-03-01'));
+/** Made on first use: loading the validator costs more than a search, and most commands read only the index. */
+function frontmatterSchema() {
+  const text = z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String));
+  const oneOf = <T extends string>(values: readonly T[]) =>
+    z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(values));
+  const words = z.union([z.array(text), z.pipe(text, z.transform(splitList))]);
+  const time = text.check(z.refine((value) => !Number.isNaN(Date.parse(value)), 'expected a date such as 2026-03-01'));
 
-// Every key is optional and others are allowed, since people write these files too.
-const frontmatter = z.object({
-  schema: z.nullish(text),
-  id: z.nullish(z.string().check(z.regex(ID_PATTERN))),
-  title: z.nullish(text),
-  kind: z.nullish(oneOf(KINDS)),
-  status: z.nullish(oneOf(STATUSES)),
-  source_harness: z.nullish(text),
-  target_harnesses: z.nullish(words),
-  tags: z.nullish(words),
-  links: z.nullish(words),
-  superseded_by: z.nullish(text),
-  entity_type: z.nullish(text),
-  created_at: z.nullish(time),
-  updated_at: z.nullish(time),
-});
+  // Every key is optional and others are allowed, since people write these files too.
+  return z.object({
+    schema: z.nullish(text),
+    id: z.nullish(z.string().check(z.regex(ID_PATTERN))),
+    title: z.nullish(text),
+    kind: z.nullish(oneOf(KINDS)),
+    status: z.nullish(oneOf(STATUSES)),
+    source_harness: z.nullish(text),
+    target_harnesses: z.nullish(words),
+    tags: z.nullish(words),
+    links: z.nullish(words),
+    superseded_by: z.nullish(text),
+    entity_type: z.nullish(text),
+    created_at: z.nullish(time),
+    updated_at: z.nullish(time),
+  });
+}
+
+let frontmatter: ReturnType<typeof frontmatterSchema> | undefined;
 
 export function folderOf(kind: Kind): string {
   return kind === 'entity' ? 'entities' : `${kind}s`;
@@ -80,6 +85,7 @@ export function readMemoryFile(
     throw new TackError(`${file} is larger than ${LIMITS.fileBytes / 1024} KiB.`, { hint: 'Split it up.' });
   }
   const { data, body } = splitMemory(decode(fs.readFileSync(file)).replace(/\r\n?/g, '\n'), file);
+  frontmatter ??= frontmatterSchema();
   const fields = validate(frontmatter, data, file);
   if (fields.schema && fields.schema !== SCHEMA && fields.schema !== ECC_SCHEMA) {
     throw new TackError(`${file} has the format ${fields.schema}; upgrade tackroom to read it.`);

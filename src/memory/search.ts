@@ -34,7 +34,7 @@ export function searchMemory(store: MemoryStore, query: string, filter: Filter =
   if (query.length > MAX_QUERY) {
     throw new TackError(`The query is longer than ${MAX_QUERY} characters.`, { hint: 'Use a few telling words.' });
   }
-  if (query.trim() === '') return listMemory(store, { ...filter, limit });
+  if (query.trim() === '') return listMemory(store, { ...filter, limit }).map((memory) => hitOf(memory));
   return store.reading(() => {
     const wanted = indexFilter(store, filter);
     const { vaults, kinds, statuses, harness } = wanted;
@@ -61,7 +61,7 @@ export function searchMemory(store: MemoryStore, query: string, filter: Filter =
     return found
       .filter(({ memory }, i) => found.findIndex((other) => other.memory.id === memory.id) === i)
       .slice(0, limit)
-      .map(({ memory, score }) => ({ ...memory, snippet: snippetOf(memory.body, terms), score }));
+      .map(({ memory, score }) => ({ ...hitOf(memory, terms), score }));
   });
 }
 
@@ -72,14 +72,16 @@ function exactness({ title, body }: Memory, phrase: string): number {
 }
 
 /** Newest first. */
-export function listMemory(store: MemoryStore, filter: Filter = {}): Hit[] {
+export function listMemory(store: MemoryStore, filter: Filter = {}): Memory[] {
   return store.reading(() =>
-    store.index
-      .list(indexFilter(store, filter), filter.limit ?? -1)
-      .flatMap(({ row }) => store.at(row) ?? [])
-      .map((memory) => ({ ...memory, snippet: snippetOf(memory.body, []) })),
+    store.index.list(indexFilter(store, filter), filter.limit ?? -1).flatMap((row) => store.at(row) ?? []),
   );
 }
+
+export const hitOf = (memory: Memory, terms: string[] = []): Hit => ({
+  ...memory,
+  snippet: snippetOf(memory.body, terms),
+});
 
 function indexFilter(store: MemoryStore, filter: Filter) {
   const given = <T>(list: readonly T[] | undefined) => (list?.length ? list : undefined);

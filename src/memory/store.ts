@@ -153,7 +153,7 @@ export class MemoryStore {
   }
 
   #refresh(): void {
-    const deadline = performance.now() + (this.#options.refreshMs ?? Number.POSITIVE_INFINITY);
+    const deadline = Date.now() + (this.#options.refreshMs ?? Number.POSITIVE_INFINITY);
     for (const vault of this.#loadVaults()) {
       const watcher = this.#watchers.get(vault.key);
       const changes = watcher?.takeChanges();

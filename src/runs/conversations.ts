@@ -34,6 +34,14 @@ export interface Conversation {
   risk?: Risk;
 }
 
+interface ConversationFilter {
+  since?: number;
+  project?: string;
+  limit?: number;
+  /** Working out the risk is most of the time that a list takes. */
+  withoutRisk?: boolean;
+}
+
 function stateOf({ kind, at }: LoggedEvent, now: number): Conversation['state'] {
   if (kind === 'session-end' || now - at > GONE_MS) return 'ended';
   if (kind === 'waiting') return 'waiting';
@@ -54,7 +62,7 @@ function riskOfEvents(events: LoggedEvent[], root: string): Risk {
 const isManaged = (host: Host, id: string) => select(host, 'SELECT 1 FROM conversations WHERE id = ?', id).length > 0;
 
 /** Interactive conversations that were active since a time (by default, in the last hour), the latest first. */
-export function listConversations(host: Host, filter: { since?: number; project?: string; limit?: number } = {}) {
+export function listConversations(host: Host, filter: ConversationFilter = {}) {
   const now = host.now();
   const worktrees = realTarget(dataPath(host, 'worktrees'));
   const found = queryLog(host, (store) => {
@@ -93,7 +101,7 @@ export function listConversations(host: Host, filter: { since?: number; project?
             reason: state === 'waiting' ? last.text : undefined,
             ...{ startedAt: first.at, lastAt: last.at, spend: costUsd === undefined ? {} : { costUsd } },
             context: contextTokens === undefined ? undefined : { tokens: contextTokens, window: contextWindow },
-            risk: state === 'ended' ? undefined : riskOfEvents(recent(), first.cwd),
+            risk: state === 'ended' || filter.withoutRisk ? undefined : riskOfEvents(recent(), first.cwd),
           },
         ];
       });

@@ -92,7 +92,7 @@ function ofRuns(host: Host, by: readonly CostKey[], since: number, project: stri
 }
 
 function ofConversations(host: Host, since: number, project: string | undefined): Entry[] {
-  const conversations = listConversations(host, { since, project });
+  const conversations = listConversations(host, { since, project, withoutRisk: true });
   const priced = new Set(conversations.flatMap(({ id, spend }) => (spend.costUsd === undefined ? [] : id)));
   const imported = readImportedSpend(host).filter(
     (entry) => entry.at >= since && entry.project === (project ?? entry.project) && !priced.has(entry.session),

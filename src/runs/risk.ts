@@ -10,6 +10,7 @@ import type { Risk } from './model.ts';
 type Call = Pick<AgentCall, 'tool' | 'text' | 'paths'>;
 
 const WINDOW = 20;
+const LONG_RESULT = 10_000;
 const MANY_FILES = 30;
 /** Files that decide what runs elsewhere, with more rights than the agent has. */
 const DELIVERY = /(?:^|\/)(?:\.github\/workflows\/|\.gitlab-ci\.yml$|\.circleci\/|Jenkinsfile$|CODEOWNERS$|[^/]+\.tf$)/;
@@ -18,6 +19,12 @@ const OUTWARD =
 const SCRATCH = /^(?:\/private)?\/(?:tmp|var\/folders|dev)\//;
 
 const some = (names: Set<string>) => [...names].slice(0, 3).join(', ') + (names.size > 3 ? ', ...' : '');
+
+/** Equal for the same result, however long it took. Only a long one is hashed, since crypto is slow to load. */
+function keyOf(text: string, output: string): string {
+  const result = `${text}\0${output.replace(/[\d.]+ ?m?s\b/g, '')}`;
+  return result.length > LONG_RESULT ? shortHash(result) : result;
+}
 
 /** Watches what an agent does. The parts of its score add up, and each comes with its reason. */
 export class RiskMeter {
@@ -51,9 +58,8 @@ export class RiskMeter {
 
   /** A call that gives the same result again has brought nothing new, unless a file was edited in between. */
   finished({ tool, text }: Call, failed: boolean, output: string): void {
-    const key = shortHash(`${text}\0${output.replace(/[\d.]+ ?m?s\b/g, '')}`);
     if (tool === 'edit' && !failed) this.#outcomes = [];
-    else this.#outcomes = [...this.#outcomes.slice(1 - WINDOW), { key, text, failed }];
+    else this.#outcomes = [...this.#outcomes.slice(1 - WINDOW), { key: keyOf(text, output), text, failed }];
   }
 
   refused(): void {

@@ -160,3 +160,12 @@ test("an agent's schedule stays pending, whatever the agent tries, until a perso
   await box.tackAsHuman(['cron', 'approve', 'a'], [[/Start this schedule\?/, 'y']]);
   expect(box.json(['cron', 'show', 'a'])).toMatchObject({ state: 'active', next: expect.any(Number) });
 });
+
+test("the list gives the next run by this machine's clock", () => {
+  const box = sandbox();
+  box.tack(['daemon', 'pause']);
+  box.tack(['cron', 'add', '2091-03-01 00:30', '--shell', 'true', '--timezone', 'Europe/Berlin', '--yes']);
+  const listedIn = (TZ: string) => box.tack(['cron', 'list'], { env: { TZ } }).stdout;
+  expect(listedIn('Europe/Berlin')).toContain('Thu 2091-03-01 00:30 +01:00');
+  expect(listedIn('America/St_Johns')).toContain('Wed 2091-02-28 20:00 -03:30');
+});

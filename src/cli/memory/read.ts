@@ -1,7 +1,7 @@
 import { displayPath } from '../../base/paths.ts';
 import { count } from '../../base/words.ts';
 import type { Link } from '../../memory/graph.ts';
-import { KINDS, LIMITS, SCOPES, STATUSES } from '../../memory/memory.ts';
+import { KINDS, LIMITS, type Memory, SCOPES, STATUSES } from '../../memory/memory.ts';
 import type { Hit } from '../../memory/search.ts';
 import { list as listOption, tackCommand, terminalOf } from '../command.ts';
 import { bold, dim, table } from '../style.ts';
@@ -20,19 +20,27 @@ function withFilters(name: string, summary: string, example: string) {
 
 type Filters = ReturnType<ReturnType<typeof withFilters>['opts']> & { limit?: number };
 
-async function find(terminal: Terminal, query: string, options: Filters, text: (hits: Hit[]) => string) {
-  const { searchMemory, listMemory } = await import('../../memory/search.ts');
+async function find(
+  terminal: Terminal,
+  query: string,
+  options: Filters,
+  text: (found: Memory[], hits: () => Hit[]) => string,
+) {
+  const { hitOf, searchMemory, listMemory } = await import('../../memory/search.ts');
   const { scope: scopes, kind: kinds, status: statuses, tag: tags, targetHarness: harness, limit } = options;
   const filter = { scopes, kinds, statuses, tags, harness, limit };
   await inStore(terminal, (store) => {
-    const hits = query ? searchMemory(store, query, filter) : listMemory(store, filter);
+    const matches = query ? searchMemory(store, query, filter) : undefined;
+    const found = matches ?? listMemory(store, filter);
+    const hits = () => matches ?? found.map((memory) => hitOf(memory));
     const unread = store.notices();
     for (const notice of unread) terminal.warn(notice);
-    terminal.result({ results: hits.map(({ body: _, ...hit }) => hit), warnings: unread }, () => text(hits));
+    const results = terminal.json ? hits().map(({ body: _, ...hit }) => hit) : [];
+    terminal.result({ results, warnings: unread }, () => text(found, hits));
   });
 }
 
-const aboutLine = ({ id, kind, scope, status, createdAt }: Omit<Hit, 'snippet'>) =>
+const aboutLine = ({ id, kind, scope, status, createdAt }: Memory) =>
   dim([id, kind, scope, ...(status === 'active' ? [] : [status]), createdAt.slice(0, 10)].join('  '));
 
 export const search = withFilters('search', 'Find memories', 'tack memory search why did we drop redis')
@@ -43,9 +51,10 @@ export const search = withFilters('search', 'Find memories', 'tack memory search
       terminalOf(command),
       words.join(' '),
       options,
-      (hits) =>
-        hits.map((hit) => `${bold(hit.title)}\n${aboutLine(hit)}\n${hit.snippet}`).join('\n\n') ||
-        'Nothing found. Try other words; `tack memory list` shows them all.',
+      (_, hits) =>
+        hits()
+          .map((hit) => `${bold(hit.title)}\n${aboutLine(hit)}\n${hit.snippet}`)
+          .join('\n\n') || 'Nothing found. Try other words; `tack memory list` shows them all.',
     ),
   );
 
@@ -56,9 +65,9 @@ export const list = withFilters('list', 'List memories, newest first (the defaul
       terminalOf(command),
       '',
       options,
-      (hits) =>
+      (found) =>
         table(
-          hits.map(({ id, kind, scope, createdAt, title }) => [dim(id), createdAt.slice(0, 10), scope, kind, title]),
+          found.map(({ id, kind, scope, createdAt, title }) => [dim(id), createdAt.slice(0, 10), scope, kind, title]),
         ) || 'No memories. Save one with `tack memory save`.',
     ),
   );

@@ -3,7 +3,7 @@ import { shorten } from '../../base/words.ts';
 import type { Task } from '../../queue/model.ts';
 import { titleOf } from '../../queue/tasks.ts';
 import { type HistoryEntry, nounOf, type Route, type Schedule, type Trigger } from '../../queue/triggers/model.ts';
-import { formatTime, isOneTime, nextTimes } from '../../queue/triggers/times.ts';
+import { formatLocalTime, formatTime, isOneTime, nextTimes } from '../../queue/triggers/times.ts';
 import { bold, dim, table } from '../style.ts';
 import { type Fact, facts, jobFacts, noteOf, runColumns, shownJob, stateText } from './text.ts';
 
@@ -51,7 +51,7 @@ export function triggerText(host: Host, trigger: Trigger): string {
 export function triggerTable(triggers: Trigger[]): string {
   const own = (trigger: Trigger) =>
     trigger.kind === 'cron'
-      ? [trigger.when, trigger.next ? formatTime(trigger.next, trigger.timezone) : '']
+      ? [trigger.when, trigger.next ? formatLocalTime(trigger.next) : '']
       : [trigger.auth, trigger.events.join(', ') || 'any'];
   const heads = triggers[0]?.kind === 'cron' ? ['WHEN', 'NEXT'] : ['AUTH', 'EVENTS'];
   return table([

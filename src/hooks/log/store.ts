@@ -1,4 +1,4 @@
-import { type Database, openDatabase, transaction } from '../../base/database.ts';
+import { type Database, openDatabase, statementsOf, transaction } from '../../base/database.ts';
 import { DAY_MS } from '../../base/time.ts';
 import type { LogFilter, LoggedEvent, NewEvent } from './record.ts';
 
@@ -33,10 +33,11 @@ type Row = Pick<LoggedEvent, 'id' | 'at' | 'harness' | 'conversation' | 'project
 /** The event database. `db` is for reading it in ways that `select` does not cover. */
 export class EventStore {
   readonly db: Database;
-  readonly #statements = new Map<string, ReturnType<Database['prepare']>>();
+  readonly #prepared: ReturnType<typeof statementsOf>;
 
   constructor(file: string, busyTimeoutMs: number) {
     this.db = openDatabase(file, MIGRATIONS, busyTimeoutMs);
+    this.#prepared = statementsOf(this.db);
   }
 
   /** An event is stored once, however many processes bring it under the same name. */
@@ -74,7 +75,9 @@ export class EventStore {
        ORDER BY id ${fromEnd ? 'DESC' : 'ASC'} LIMIT ?`,
     ).all(...conditions.map(([, value]) => value), filter.limit ?? -1) as Row[];
     if (fromEnd) rows.reverse();
-    return rows.map(({ detail, tool, ...columns }) => ({ ...columns, tool: tool ?? undefined, ...JSON.parse(detail) }));
+    return rows.map(({ id, at, harness, conversation, project, kind, tool, detail }) =>
+      Object.assign({ id, at, harness, conversation, project, kind, tool: tool ?? undefined }, JSON.parse(detail)),
+    );
   }
 
   /** Drops some of the oldest events if they are too old or the file is too large. True if there may be more to drop. */
@@ -87,11 +90,5 @@ export class EventStore {
     if (oldest === null || oldest >= before) return false;
     const drop = `DELETE FROM events WHERE id IN (SELECT id FROM events ORDER BY id LIMIT ${PRUNE_STEP}) AND at < ?`;
     return this.#prepared(drop).run(before).changes > 0;
-  }
-
-  #prepared(sql: string) {
-    const statement = this.#statements.get(sql) ?? this.db.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
   }
 }

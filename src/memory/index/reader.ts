@@ -1,4 +1,4 @@
-import type { Database } from '../../base/database.ts';
+import { type Database, statementsOf } from '../../base/database.ts';
 import { matchAny, TOKENIZER } from '../../base/text-search.ts';
 import { type Kind, type Memory, nameKey, type Status } from '../memory.ts';
 
@@ -44,14 +44,9 @@ const OCCURRENCES = `SELECT json_group_array(doc * 4 + CASE col WHEN 'body' THEN
   FROM occurrences WHERE`;
 const ROWS = '(SELECT value FROM json_each(:rows))';
 
-/** The questions that are put to the index. Statements are prepared on first use, as a command needs few of them. */
+/** The questions that are put to the index. */
 export function indexReader(db: Database) {
-  const statements = new Map<string, ReturnType<Database['prepare']>>();
-  const prepared = (sql: string) => {
-    const statement = statements.get(sql) ?? db.prepare(sql);
-    statements.set(sql, statement);
-    return statement;
-  };
+  const prepared = statementsOf(db);
   const all = <T>(sql: string, values: Record<string, unknown> = {}) => {
     const bind = (value: unknown) => (Array.isArray(value) ? JSON.stringify(value) : (value ?? null));
     return prepared(sql).all(Object.fromEntries(Object.entries(values).map(([k, v]) => [k, bind(v)]))) as T[];
@@ -74,9 +69,10 @@ export function indexReader(db: Database) {
     named: (name: string, vaults: number[]) =>
       all<Located>(`${LOCATED} ${NAMED(':key')}`, { key: nameKey(name), vaults }),
     /** Newest first. */
-    list(filter: ListFilter, limit: number): Located[] {
+    list(filter: ListFilter, limit: number): number[] {
       const { where, values } = filtered(filter);
-      return all(`${LOCATED} WHERE ${where} ORDER BY created DESC, row DESC LIMIT :limit`, { ...values, limit });
+      const newest = `SELECT row FROM files WHERE ${where} ORDER BY created DESC, row DESC LIMIT :limit`;
+      return numbers(`SELECT json_group_array(row) AS list FROM (${newest})`, { ...values, limit });
     },
     rows(filter: ListFilter): number[] {
       const { where, values } = filtered(filter);

@@ -42,6 +42,7 @@ const RELATIVE_DATES: [RegExp, number, number][] = [
 ];
 /** Compiling the patterns takes longer than most searches. */
 const MAY_NAME_A_DAY = new RegExp(`\\d|\\b(?:${MONTHS.join('|')})`, 'i');
+const MAY_BE_RELATIVE = /day|week|month|[天周期月]/i;
 const MAX_RANGES = 30;
 const WEEKDAYS = ['thursday', 'friday', 'saturday', 'sunday', 'monday', 'tuesday', 'wednesday'];
 
@@ -71,7 +72,7 @@ export function askedDays(query: string, now: number): DayRange[] {
       rest = rest.replace(found[0], ' ');
     }
   }
-  if (ranges.length > 0) return ranges;
+  if (ranges.length > 0 || !MAY_BE_RELATIVE.test(query)) return ranges;
   const today = Math.floor(now / DAY_MS);
   const [, from, to] = RELATIVE_DATES.find(([pattern]) => pattern.test(query)) ?? [];
   if (from !== undefined && to !== undefined) return [{ first: today - from, last: today - to }];

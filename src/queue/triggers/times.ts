@@ -1,5 +1,6 @@
 import { Cron } from 'croner';
 import { errorMessage, UsageError } from '../../base/errors.ts';
+import { MINUTE_MS } from '../../base/time.ts';
 
 interface Timing {
   when: string;
@@ -47,4 +48,13 @@ export function formatTime(time: number, timeZone?: string): string {
   const part = Object.fromEntries(format.formatToParts(time).map(({ type, value }) => [type, value]));
   const clock = `${part.hour}:${part.minute}${part.second === '00' ? '' : `:${part.second}`}`;
   return `${part.weekday} ${part.year}-${part.month}-${part.day} ${clock} ${part.timeZoneName}`;
+}
+
+/** Such as `Mon 2031-03-03 08:00 +01:00`, by this machine's clock. Starting Intl would be a third of a list's time. */
+export function formatLocalTime(time: number): string {
+  const offset = -new Date(time).getTimezoneOffset() * MINUTE_MS;
+  const wall = new Date(time + offset);
+  const [day, clock = ''] = wall.toISOString().split(/[T.]/);
+  const zone = (offset < 0 ? '-' : '+') + new Date(Math.abs(offset)).toISOString().slice(11, 16);
+  return `${wall.toUTCString().slice(0, 3)} ${day} ${clock.replace(/:00$/, '')} ${zone}`;
 }
