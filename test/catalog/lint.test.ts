@@ -13,6 +13,22 @@ test('the built-in catalog has no finding', () => {
   expect(checked).toBeGreaterThan(200);
 });
 
+test("in a harness's folder, our installed copies are left out and the user's own items are checked", () => {
+  const box = sandbox();
+  for (const scope of ['project', 'user']) box.tack(['setup', '--yes', '--target', 'claude', '--scope', scope]);
+  for (const folder of ['.claude/skills', '.claude', box.path('~/.claude/skills')]) {
+    const { installed, ...rest } = box.json(['lint', folder]);
+    expect(rest, folder).toMatchObject({ checked: 0, findings: [] });
+    expect(installed).toBeGreaterThan(5);
+  }
+  box.write({
+    '.claude/skills/mine/SKILL.md': box.read('.claude/skills/tdd/SKILL.md').replace('name: tdd', 'name: mine'),
+  });
+  const { checked, findings } = box.json(['lint', box.path('.claude/skills')], { cwd: box.root });
+  expect(checked).toBe(1);
+  expect(findings.map(({ message }) => message).join()).toContain('near-duplicate of command:tdd');
+});
+
 test('a new item of each kind fails lint until it is filled in, and is never overwritten', () => {
   const box = sandbox();
   expect(box.json(['new', 'skill', 'x', '--dry-run']).created).toBe(false);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorMessage } from '../../base/errors.ts';
-import { listFolder, readStrictly } from '../../base/files.ts';
+import { listFolder, readStrictly, realTarget } from '../../base/files.ts';
 import { FOLDERS, type Item, KINDS, type Kind } from '../item.ts';
 import { parseItem } from '../parse.ts';
 import { itemFiles } from '../read-folder.ts';
@@ -34,12 +34,17 @@ function filesAt(target: string): [Kind, string][] {
   return skills.filter(([, file]) => fs.existsSync(file));
 }
 
-/** Checks the items at a path. `known` are the items that they may name, and should not repeat. */
-export function lintPath(target: string, known: readonly Item[]): { checked: number; findings: LintFinding[] } {
+/**
+ * Checks the items at a path. `known` are the items that they may name, and should not repeat. `copies` are the real
+ * paths of files that a setup made from those, which are counted and not checked.
+ */
+export function lintPath(target: string, known: readonly Item[], copies: ReadonlySet<string>) {
   const findings: LintFinding[] = [];
   const items: Linted[] = [];
   let checked = 0;
-  for (const [kind, file] of filesAt(target)) {
+  const files = filesAt(target);
+  const written = files.filter(([, file]) => !copies.has(realTarget(file)));
+  for (const [kind, file] of written) {
     if (!fs.existsSync(file) && listFolder(path.dirname(file)).length === 0) continue;
     checked++;
     try {
@@ -62,5 +67,6 @@ export function lintPath(target: string, known: readonly Item[]): { checked: num
     ...items.flatMap((item) => [...checkItem(item), ...checkLinks(item, all)]),
     ...checkOverlap(items, others),
   );
-  return { checked, findings: findings.sort((a, b) => (a.file < b.file ? -1 : Number(a.file > b.file))) };
+  findings.sort((a, b) => (a.file < b.file ? -1 : Number(a.file > b.file)));
+  return { checked, installed: files.length - written.length, findings };
 }
