@@ -3,7 +3,7 @@ import type * as Jsonc from 'jsonc-morph';
 import { errorMessage, TackError } from './errors.ts';
 import { readText } from './files.ts';
 import { isRecord } from './schema.ts';
-import { lookalikeIn } from './words.ts';
+import { syntaxHint } from './words.ts';
 
 /** Loaded on first use: starting its WebAssembly takes about as long as starting Node, and most files are plain JSON. */
 export const jsonc = () => createRequire(import.meta.filename)('jsonc-morph') as typeof Jsonc;
@@ -26,7 +26,7 @@ export function parseJson(text: string, file: string, options = WITH_COMMENTS): 
   } catch (cause) {
     const [, reason, line] = /^(?:Parse error: )?(.*) on line (\d+)/s.exec(errorMessage(cause)) ?? [];
     throw new TackError(`${file}:${line ?? 1}: not valid JSON: ${reason ?? errorMessage(cause)}`, {
-      hint: lookalikeIn(text.split('\n')[Number(line ?? 1) - 1]) ?? 'Correct that line and try again.',
+      hint: syntaxHint(text, Number(line ?? 1)),
       cause,
     });
   }

@@ -1,6 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
 import { TackError } from './errors.ts';
-import { lookalikeIn } from './words.ts';
+import { syntaxHint } from './words.ts';
 
 export function parseToml(text: string, file: string): Record<string, unknown> {
   try {
@@ -13,7 +13,7 @@ export function parseToml(text: string, file: string): Record<string, unknown> {
     // The rest of the message quotes the file, which may hold a secret.
     const reason = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
     throw new TackError(`${file}:${error.line}: not valid TOML: ${reason}`, {
-      hint: lookalikeIn(text.split('\n')[error.line - 1]) ?? 'Correct that line and try again.',
+      hint: syntaxHint(text, error.line),
       cause: error,
     });
   }

@@ -61,9 +61,13 @@ export function closest(name: string, known: Iterable<string>): string[] {
     .map(({ word }) => word);
 }
 
-/** Names the first character of a line that only looks like ASCII, as an input method or a web page leaves them. */
-export function lookalikeIn(line = ''): string | undefined {
-  const [found] = /[\u00a0\u3000“”‘’，：＝［］【】｛｝]/.exec(line.replace(/"(?:[^"\\]|\\.)*"|'[^']*'|#.*/g, '')) ?? [];
+/** What to do about a syntax error on a line, counted from 1. It names a cause that an editor does not show. */
+export function syntaxHint(text: string, lineNumber: number): string {
+  const line = text.split('\n')[lineNumber - 1] ?? '';
   if (line.includes('\0')) return 'Save the file as UTF-8.';
-  return found && `Replace the ${found.trim() || 'no-break or wide space'} on that line with plain ASCII.`;
+  if (/\r./.test(line)) return 'Its lines end in CR alone. Save it with LF or CRLF line endings.';
+  // These only look like ASCII, as an input method or a web page leaves them.
+  const [found] = /[\u00a0\u3000“”‘’，：＝［］【】｛｝]/.exec(line.replace(/"(?:[^"\\]|\\.)*"|'[^']*'|#.*/g, '')) ?? [];
+  if (found) return `Replace the ${found.trim() || 'no-break or wide space'} on that line with plain ASCII.`;
+  return 'Correct that line and try again.';
 }

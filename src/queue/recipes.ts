@@ -25,10 +25,12 @@ export type Recipe = z.infer<typeof schema> & { name: string };
 
 export function listRecipes(): Recipe[] {
   const folder = packagePath('catalog/recipes');
-  return listFolder(folder).map(({ name }) => {
-    const file = path.join(folder, name);
-    return { name: path.basename(name, '.toml'), ...validate(schema, parseToml(readText(file) ?? '', file), file) };
-  });
+  return listFolder(folder)
+    .filter(({ name }) => /^[^.].*\.toml$/.test(name))
+    .map(({ name }) => {
+      const file = path.join(folder, name);
+      return { name: path.basename(name, '.toml'), ...validate(schema, parseToml(readText(file) ?? '', file), file) };
+    });
 }
 
 export function findRecipe(name: string): Recipe {

@@ -34,6 +34,16 @@ test("a change edits only its criteria, keeps the user's lines, and never reuses
   expect(readSpecs(box.project).nextId).toBe('AC-010');
 });
 
+test('a spec whose lines end in CR alone is read, and stays so', () => {
+  const box = sandbox({
+    git: false,
+    files: { '.tack/specs/cart.md': '# Cart\r\r- AC-001: Sums.\r- AC-002: Rounds.\r' },
+  });
+  expect(readSpecs(box.project).nextId).toBe('AC-003');
+  box.write(archiveChange(flowOf(box.project, 'Spec: Cart\r\r- AC-001 (changed): Adds.\r- AC-003: Beeps.')));
+  expect(box.read('.tack/specs/cart.md')).toBe('# Cart\r\r- AC-001: Adds.\r- AC-002: Rounds.\r- AC-003: Beeps.\r');
+});
+
 test('after any series of changes, the specs hold the latest text of each criterion in force', () => {
   const change = fc.tuple(
     fc.integer({ min: 1, max: 6 }),

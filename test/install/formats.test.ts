@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { FORMATS } from '../../src/install/formats/index.ts';
 
-const { json, markdown, toml } = FORMATS;
+const { json, markdown, toml, yaml } = FORMATS;
 const SEEDED = { seed: 7, numRuns: 300 };
 const awkward = fc.oneof(fc.string(), fc.constantFrom('[x]', '# no', 'a\n[b]\nc = 1', '"""', "'''", '\\', '中文'));
 const key = fc.oneof(fc.constantFrom('a', 'b', 'c.d', 'e f', '=', '中'), fc.stringMatching(/^[a-z]{1,4}$/));
@@ -98,8 +98,26 @@ const yamlLines = fc
     return (bare && !/[|>]/.test(text) ? text.trimEnd() : text).replaceAll('\n', crlf ? '\r\n' : '\n');
   });
 
+test('Markdown: the block is found after text was appended to its last line, or its lines were saved with CR', () => {
+  const spot = { at: ['tackroom'] };
+  const text = markdown.write('Theirs', spot, 'One\nTwo', 'AGENTS.md');
+  for (const saved of [`${text}More\n`, `${text}\nMore\n`.replaceAll('\n', '\r')]) {
+    expect(markdown.read(saved, spot, 'AGENTS.md')).toBe('One\nTwo');
+    expect(markdown.remove(saved, spot, 'AGENTS.md', '')).toMatch(/^Theirs\s+More\s$/);
+  }
+});
+
+test.each([
+  [yaml, 'a:\r  b: 1\r', 'CR alone'],
+  [toml, 'a = 1\rb = 2\r', 'CR alone'],
+  [yaml, 'a: 1\nb:\u00a02\nc: 3\n', 'no-break'],
+])('a cause that cannot be seen is named (%#)', (format, text, cause) => {
+  expect(() => format.read(text, { at: ['a'] }, 'file')).toThrow(
+    expect.objectContaining({ hint: expect.stringContaining(cause) }),
+  );
+});
+
 test('YAML: writing adds only our value, and removing gives the data and the comments back', () => {
-  const { yaml } = FORMATS;
   const spots = fc.constantFrom({ at: ['hooks', 'stop'], marker: 'ours' }, { at: ['hooks', 'servers', 'ours'] });
   const property = fc.property(yamlLines, spots, fc.string(), (text, spot, words) => {
     const value = { command: `ours ${words}`, args: [words] };
@@ -114,7 +132,7 @@ test('YAML: writing adds only our value, and removing gives the data and the com
 });
 
 test('YAML: a spot that an anchor shares, or text that does not parse, is refused by name', () => {
-  const write = (text) => () => FORMATS.yaml.write(text, { at: ['a', 'b'] }, 1, 'config.yaml');
+  const write = (text) => () => yaml.write(text, { at: ['a', 'b'] }, 1, 'config.yaml');
   expect(write('a: &shared\n  c: 1\nd: *shared\n')).toThrow(/config.yaml: a.b is written inline or through an anchor/);
   expect(write('a: 1\n  b: [\n')).toThrow(/config.yaml:\d: not valid YAML/);
 });

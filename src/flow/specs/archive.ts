@@ -38,14 +38,14 @@ export function archiveChange(flow: Flow): Record<string, string> {
   /** Puts lines in place of a criterion, or else after the file's last one. Every other line stays as it is. */
   const edit = (file: string, id: string | undefined, replacement: string[]) => {
     const text = textOf(file);
-    const lines = text.trimEnd().split(/\r?\n/);
+    const lines = text.trimEnd().split(/\r\n?|\n/);
     const present = criteriaIn(text);
     const old = present.find((criterion) => criterion.id === id);
     if (old) lines.splice(old.line, old.end - old.line, ...replacement);
     else if (/^\s*[-*+] /.test(lines[present.at(-1)?.line ?? -1] ?? ''))
       lines.splice(present.at(-1)?.end ?? 0, 0, ...replacement);
     else lines.push('', ...replacement);
-    texts[file] = [...lines, ''].join(text.includes('\r\n') ? '\r\n' : '\n');
+    texts[file] = [...lines, ''].join(/\r\n?/.exec(text)?.[0] ?? '\n');
   };
 
   let spare = Math.max(Number(nextId.slice(3)) - 1, ...planned.map(({ id }) => Number(id.slice(3))));

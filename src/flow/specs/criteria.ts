@@ -30,7 +30,7 @@ export function criteriaIn(markdown: string): Criterion[] {
   let fence: string | undefined;
   for (const [line, text] of markdown
     .replace(/\p{Zs}/gu, ' ')
-    .split(/\r?\n/)
+    .split(/\r\n?|\n/)
     .entries()) {
     const marker = /^\s*(`{3,}|~{3,})/.exec(text)?.[1];
     if (marker && (!fence || marker.startsWith(fence))) fence = fence ? undefined : marker;

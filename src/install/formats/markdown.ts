@@ -12,9 +12,11 @@ function findBlock(text: string, spot: Spot, file: string) {
   const [begin, end] = markers(spot, file);
   const found: { marker: string; line: number; from: number; to: number }[] = [];
   let from = 0;
-  for (const [index, line] of text.split(/(?<=\n)/).entries()) {
+  for (const [index, line] of text.split(/(?<=\n|\r(?!\n))/).entries()) {
     const marker = line.trimEnd();
     if (marker === begin || marker === end) found.push({ marker, line: index + 1, from, to: from + line.length });
+    // We keep a file without a final newline so, and then `echo text >> file` goes on from our last line.
+    else if (marker.startsWith(end)) found.push({ marker: end, line: index + 1, from, to: from + end.length });
     from += line.length;
   }
   const [first, second, third] = found;
@@ -29,7 +31,7 @@ function findBlock(text: string, spot: Spot, file: string) {
 export const markdown: Format = {
   read(text, spot, file) {
     const block = findBlock(text, spot, file);
-    return block && text.slice(block.first.to, block.second.from).replaceAll('\r\n', '\n').trim();
+    return block && text.slice(block.first.to, block.second.from).replace(/\r\n?/g, '\n').trim();
   },
   write(text, spot, value, file) {
     const block = findBlock(text, spot, file);

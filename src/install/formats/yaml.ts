@@ -2,6 +2,7 @@ import { isMap, isNode, isPair, isSeq, type Pair, stringify, type YAMLMap, type 
 import { TackError } from '../../base/errors.ts';
 import { canonicalJson, valueAt } from '../../base/json.ts';
 import { isRecord } from '../../base/schema.ts';
+import { syntaxHint } from '../../base/words.ts';
 import { readYaml } from '../../base/yaml.ts';
 import { checkShape, type Format, lineEnding, mentions, type Spot } from './format.ts';
 
@@ -11,7 +12,7 @@ function load(text: string, file: string) {
   const { document, data, problem } = readYaml(text, { uniqueKeys: false });
   if (!problem) return { root: document.contents, data: data ?? undefined };
   throw new TackError(`${file}:${problem.line}: not valid YAML: ${problem.reason}`, {
-    hint: 'Correct that line and try again.',
+    hint: syntaxHint(text, problem.line),
   });
 }
 
