@@ -3,7 +3,7 @@ import type { ConfigSection } from '../base/config/config.ts';
 import { TOOL_KINDS } from '../harness/events.ts';
 import { isNamed, LEVELS, USER_EVENTS } from './hook.ts';
 import { allHooks } from './registry.ts';
-import { commandRequest, disableRequest, LOWER_LEVEL_REQUEST } from './trust-requests.ts';
+import { commandRequest, disableRequest, LOWER_LEVEL_REQUEST, UNSANDBOXED_REQUEST } from './trust-requests.ts';
 
 function compiles(source: string): boolean {
   try {
@@ -53,6 +53,10 @@ const schema = z.strictObject({
   level: optional(z.enum(LEVELS), 'Which hooks are on; `standard` by default.'),
   enable: optional(z.array(text), 'Hooks to switch on whatever the level.'),
   disable: optional(z.array(text), 'Hooks to switch off.'),
+  sandbox: optional(
+    z.boolean(),
+    "Whether hooks run the project's tools in a sandbox where there is one; on by default.",
+  ),
   rules: optional(z.array(rule), 'Your own rules for tool calls.'),
   commands: optional(z.array(command), 'Your own commands to run at events.'),
 });
@@ -64,8 +68,9 @@ export type UserCommand = NonNullable<HooksConfig['commands']>[number];
 export const hooksSection: ConfigSection<HooksConfig> = {
   key: 'hooks',
   schema,
-  trustRequests: ({ level, disable = [], commands = [] }) => [
+  trustRequests: ({ level, sandbox, disable = [], commands = [] }) => [
     ...(level === 'minimal' ? [LOWER_LEVEL_REQUEST] : []),
+    ...(sandbox === false ? [UNSANDBOXED_REQUEST] : []),
     ...allHooks.filter((hook) => hook.guard && isNamed(hook, disable)).map(disableRequest),
     ...commands.map(commandRequest),
   ],

@@ -5,6 +5,8 @@ import type { Hook } from './hook.ts';
 
 export const LOWER_LEVEL_REQUEST = 'lower the hook level to minimal';
 
+export const UNSANDBOXED_REQUEST = 'run its formatters, type checkers and linters without a sandbox';
+
 export const disableRequest = (hook: Hook) => `switch off the ${hook.id} guard`;
 
 export const commandRequest = ({ run, on }: UserCommand) => `run \`${run}\` on ${[on].flat().join(', ')}`;

@@ -63,7 +63,7 @@ describe.each(['claude', 'codex', 'gemini'])('%s', (name) => {
       'biome.json': '{}',
       'tsconfig.json': '{ "compilerOptions": { "types": [] } }',
     });
-    fs.symlinkSync(path.join(REPO, 'node_modules'), box.path('node_modules'));
+    fs.symlinkSync(fs.realpathSync(path.join(REPO, 'node_modules')), box.path('node_modules'));
     const content = 'export const size: number   =   "large"\nconsole.log(size)\n';
     const steps = [{ write: 'size.ts', content }, { say: 'Done.' }, { say: 'It stays.' }];
     const run = await runClient(name, box, { steps });

@@ -294,7 +294,7 @@ test("a sandbox's empty stand-ins for settings files are no part of the change",
 test('the formatter runs before the checks, and not after the review', async () => {
   const files = { 'biome.json': '{}', '.gitignore': 'node_modules\n' };
   const { box, agent } = await started(['fix-defect', 'discounts', '--size', 'trivial'], files);
-  fs.symlinkSync(`${REPO}/node_modules`, box.path('node_modules'));
+  fs.symlinkSync(fs.realpathSync(`${REPO}/node_modules`), box.path('node_modules'));
   for (const [file, text] of Object.entries({ 'test/discount.test.js': NEW_TEST, 'src/cart.js': DISCOUNTED })) {
     agent.write(file, text);
     expect(agent.shell('tack flow next').context).toContain(`formatter rewrote ${file}`);

@@ -9,8 +9,9 @@ import { redact } from '../../safety/secrets.ts';
 import { type Options, readOptions } from '../../safety/shell/index.ts';
 import type { HookContext } from '../hook.ts';
 import { gitCommands } from '../shell-commands.ts';
+import { runTool } from './run-tool.ts';
 import { DEBUG_PRINT, findSuspects, hasRules, printsOnPurpose } from './suspects.ts';
-import { listed, planJobs, relativeFiles, runTool, shown, type Tool } from './toolchain.ts';
+import { listed, planJobs, relativeFiles, shown, type Tool } from './toolchain.ts';
 
 const MAX_SUBJECT = 72;
 const MAX_FILES = 100;
@@ -44,7 +45,9 @@ export async function commitFaults(call: CallOf<'shell'>, context: HookContext):
   const faults = [...messageFaults(options), ...changes.flatMap((change) => lineFaults(change, context))];
   const files = changes.map(({ file }) => file);
   for (const job of context.trusted ? planJobs(LINTERS, files, context) : []) {
-    const { code, stdout } = await runTool(context.host, job, [...job.tool.args, ...relativeFiles(job)], 12_000);
+    const { code, stdout } = await runTool(context, job, [...job.tool.args, ...relativeFiles(job)], {
+      timeoutMs: 12_000,
+    });
     if (code === 1)
       faults.push(...stdout.split('\n').flatMap((line) => (line.trim() ? `${job.tool.program}: ${line.trim()}` : [])));
   }

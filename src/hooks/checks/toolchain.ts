@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readText } from '../../base/files.ts';
-import type { Host } from '../../base/host.ts';
 import { isInside, toPosix, upFrom } from '../../base/paths.ts';
-import { findProgram, runProgram, runShell } from '../../base/process.ts';
+import { findProgram } from '../../base/process.ts';
 import type { HookContext } from '../hook.ts';
 
 /** One of the project's own tools: used only where the project has chosen it and it is installed. Nothing is fetched. */
@@ -12,6 +11,7 @@ export interface Tool {
   files: RegExp;
   /** A file in the changed file's folder or above that shows the choice; after `#`, text that it must contain. */
   markers: string[];
+  env?: Record<string, string>;
 }
 
 /** A tool, the folder whose marker chose it, and the files to give it. */
@@ -23,7 +23,6 @@ export interface Job<T> {
 }
 
 const LOCAL_BINS = ['node_modules/.bin', '.venv/bin', 'venv/bin', '.venv/Scripts', 'venv/Scripts'];
-const OFFLINE = { GOPROXY: 'off', GOTOOLCHAIN: 'local', CARGO_NET_OFFLINE: 'true', RUSTUP_AUTO_INSTALL: '0' };
 
 function hasMarker(folder: string, marker: string): boolean {
   const [name = '', text] = marker.split('#');
@@ -57,16 +56,6 @@ export function planJobs<T extends Tool>(tools: T[], files: string[], { host, co
 /** `./` keeps a file whose name begins with a hyphen from being read as an option. */
 export const relativeFiles = ({ cwd, files }: Pick<Job<unknown>, 'cwd' | 'files'>) =>
   files.map((file) => `./${toPosix(path.relative(cwd, file))}`);
-
-export function runTool(host: Host, job: Job<unknown>, args: string[], timeoutMs: number, input?: string) {
-  // Tools from npm start with whichever Node is on the PATH, and a harness's PATH may have none.
-  const PATH = [host.env.PATH ?? host.env.Path, path.dirname(process.execPath)].join(path.delimiter);
-  const options = { cwd: job.cwd, env: { ...OFFLINE, NO_COLOR: '1', PATH }, timeoutMs, input, maxBytes: 8_000_000 };
-  if (!/\.(?:cmd|bat)$/i.test(job.program)) return runProgram(host, job.program, args, options);
-  // Windows starts these only through its shell, which expands % even inside quotes.
-  const words = [job.program, ...args.filter((arg) => !/["%]/.test(arg))];
-  return runShell(host, words.map((word) => `"${word}"`).join(' '), options);
-}
 
 /** A path as the agent would write it. */
 export const shown = (file: string, { config }: HookContext) => toPosix(path.relative(config.project.root, file));

@@ -2,19 +2,22 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { TackError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
-import type { Host } from '../../base/host.ts';
-import { dataPath, toPosix, upFrom } from '../../base/paths.ts';
+import { toPosix, upFrom } from '../../base/paths.ts';
 import * as is from '../../base/shape.ts';
 import type { Verdict } from '../../harness/events.ts';
 import { fingerprint } from '../fingerprint.ts';
 import type { HookContext } from '../hook.ts';
+import { prepareCargo } from './cargo.ts';
 import { changedFiles } from './changed-files.ts';
+import { runTool, toolCache } from './run-tool.ts';
 import { leansOnStaleBuild } from './stale-builds.ts';
-import { type Job, listed, planJobs, relativeFiles, runTool, shown, type Tool } from './toolchain.ts';
+import { type Job, listed, planJobs, relativeFiles, shown, type Tool } from './toolchain.ts';
 
 interface Checker extends Tool {
   /** The arguments of each run. `cache` names a private place for the tool's own state. */
   runs(job: Job<Checker>, cache: (name: string) => string): string[][];
+  /** Makes the places in the project that it has to write to, and returns them. */
+  prepare?(cwd: string, top: string): string[];
 }
 
 interface TypeFault {
@@ -65,6 +68,7 @@ const CHECKERS: Checker[] = [
     files: /\.rs$/,
     markers: ['Cargo.toml'],
     runs: () => [['check', '--all-targets', '--quiet', '--message-format', 'short']],
+    prepare: prepareCargo,
   },
 ];
 
@@ -92,11 +96,13 @@ export async function checkTypes(context: HookContext, continued: boolean): Prom
   };
 }
 
-async function faultsOf(job: Job<Checker>, { host, warn, config }: HookContext): Promise<TypeFault[]> {
+async function faultsOf(job: Job<Checker>, context: HookContext): Promise<TypeFault[]> {
+  const { host, warn, config } = context;
   const { root, repository } = config.project;
   if (job.tool.runs === typescript && leansOnStaleBuild(job.cwd, repository?.root ?? root)) return [];
-  const runs = job.tool.runs(job, (name) => cachePath(host, job.cwd, name));
-  const results = await Promise.all(runs.map((args) => runTool(host, job, args, TIMEOUT_MS)));
+  const runs = job.tool.runs(job, (name) => path.join(toolCache(host, config.project), fingerprint(job.cwd + name)));
+  const writes = job.tool.prepare?.(job.cwd, repository?.root ?? root);
+  const results = await Promise.all(runs.map((args) => runTool(context, job, args, { timeoutMs: TIMEOUT_MS, writes })));
   return results.flatMap(({ code, stdout, stderr, timedOut }) => {
     const output = `${stdout}\n${stderr}`.replace(/^(.{1000}).+$/gm, '$1');
     const diagnostics = [...output.matchAll(DIAGNOSTIC)];
@@ -113,6 +119,3 @@ async function faultsOf(job: Job<Checker>, { host, warn, config }: HookContext):
     });
   });
 }
-
-const cachePath = (host: Host, folder: string, name: string) =>
-  dataPath(host, 'cache/types', fingerprint(folder + name));
