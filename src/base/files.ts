@@ -47,6 +47,9 @@ export function entryAt(file: string): fs.Stats | undefined {
   return ifPresent(() => fs.lstatSync(file, { throwIfNoEntry: false }));
 }
 
+/** Some file systems keep times to two seconds, so a file that changed just now could change again and keep them. */
+export const hasSettled = (changedAt: number, now: number) => now - changedAt >= 2500;
+
 export function listFolder(folder: string): fs.Dirent[] {
   return ifPresent(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
 }

@@ -5,11 +5,12 @@ export function sha256(content: string | Uint8Array): string {
   return process.getBuiltinModule('node:crypto').hash('sha256', content);
 }
 
+/** For content. A path takes `pathKey`. */
 export function shortHash(content: string | Uint8Array): string {
   return sha256(content).slice(0, 16);
 }
 
-/** `shortHash` of a path. Most commands hash nothing else, and loading Node's crypto would be a tenth of their time. */
+/** A path's name in storage. Most commands hash nothing else, and loading Node's crypto would be a tenth of their time. */
 export function pathKey(path: string): string {
   return Buffer.from(plainSha256(Buffer.from(path))).toString('hex', 0, 8);
 }

@@ -15,6 +15,9 @@ export interface Project {
   repository: Repository | undefined;
 }
 
+/** The top of the project's working tree, or its own folder where there is no repository. */
+export const treeTop = ({ repository, root }: Project) => repository?.root ?? root;
+
 /** The nearest folder with a `tack.toml`, else the top of the git working tree, else the working folder. */
 export function findProject(host: Host): Project {
   const cwd = realTarget(host.cwd);

@@ -7,7 +7,7 @@ import { pathKey } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { withLock } from '../base/lock.ts';
 import { dataPath, isInside } from '../base/paths.ts';
-import type { Project } from '../base/project.ts';
+import { type Project, treeTop } from '../base/project.ts';
 import { readStored, writeStored } from '../base/stored.ts';
 import type { Limits } from './limits.ts';
 import type { OpenStep, Snapshot, Step } from './model.ts';
@@ -44,7 +44,7 @@ export const readState = (folder: string) => readStored(path.join(folder, 'state
 
 /** The top of the working tree that is checkpointed. None for the home folder and those above it. */
 export function treeRoot(host: Host, project: Project): string | undefined {
-  const root = project.repository?.root ?? project.root;
+  const root = treeTop(project);
   return isInside(root, realTarget(host.home)) ? undefined : root;
 }
 

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { realTarget } from '../base/files.ts';
 import { isInside } from '../base/paths.ts';
+import { treeTop } from '../base/project.ts';
 import type { CallOf, Verdict } from '../harness/events.ts';
 import type { HookContext } from '../hooks/hook.ts';
 import { type Edit, editsOf } from './edits.ts';
@@ -21,7 +22,7 @@ export const metKey = (file: string) => `fact-gate:met:${file}`;
 /** Most edits end here, having cost one read of their file: the search and the log are for those that change an export. */
 export async function checkFacts(call: CallOf<'edit' | 'shell'>, context: HookContext): Promise<Verdict | undefined> {
   const { project } = context.config;
-  const root = project.repository?.root ?? project.root;
+  const root = treeTop(project);
   if (isInside(root, realTarget(context.host.home))) return undefined;
   const edits = await editsOf(call, context.host);
   const subjects: Subject[] = [];

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { BARE_DIFF } from '../base/git.ts';
 import { smallText } from '../safety/disk.ts';
 import { type GitCall, readGitCall } from '../safety/guard/git-call.ts';
 import { sceneOf } from '../safety/guard/judge.ts';
@@ -7,7 +8,6 @@ import { secretFileKind } from '../safety/secret-files.ts';
 import type { Inspection } from './inspection.ts';
 import { describeSecret, secretsIn } from './secret-check.ts';
 
-const DIFF = ['diff', '--no-ext-diff', '--no-textconv', '--no-color', '--no-prefix', '-U0'];
 const MAX_NEW_FILES = 2000;
 
 type Added = [file: string, text: string, isNew: boolean];
@@ -39,7 +39,7 @@ export async function checkCommit(inspection: Inspection): Promise<Finding | und
 }
 
 async function diffOf({ cwd = '' }: GitCall, args: string[], { trees }: Scene): Promise<Added[]> {
-  const files = ((await trees.ask(cwd, [...DIFF, ...args])) ?? '').split(/^diff --git /m).slice(1);
+  const files = ((await trees.ask(cwd, [...BARE_DIFF, ...args])) ?? '').split(/^diff --git /m).slice(1);
   return files.map((part) => {
     const [header = '', ...added] = part.split('\n').filter((line) => line[0] === '+');
     return [header.slice(4).trim(), added.map((line) => line.slice(1)).join('\n'), part.includes('\n--- /dev/null')];

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { configPath, type Scope } from '../base/config/config.ts';
 import { listFolder, realTarget } from '../base/files.ts';
-import { shortHash } from '../base/hash.ts';
+import { pathKey } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 import { findProject, type Project } from '../base/project.ts';
@@ -35,7 +35,7 @@ export function findSite(host: Host, scope: Scope): Site {
     project,
     configFile,
     lockFile: path.join(path.dirname(configFile), 'tack.lock'),
-    ledgerFile: scope === 'user' ? userLedgerFile(host) : path.join(ledgerFolder(host), `${shortHash(root)}.json`),
+    ledgerFile: scope === 'user' ? userLedgerFile(host) : path.join(ledgerFolder(host), `${pathKey(root)}.json`),
   };
 }
 

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { TackError } from '../base/errors.ts';
 import { decode } from '../base/files.ts';
 import { parseFrontmatter } from '../base/frontmatter.ts';
-import { shortHash } from '../base/hash.ts';
+import { pathKey } from '../base/hash.ts';
 import { validate } from '../base/schema.ts';
 import { splitList } from '../base/words.ts';
 import { EVERY_HARNESS, ID_PATTERN, KINDS, type Kind, LIMITS, type Memory, STATUSES } from './memory.ts';
@@ -95,7 +95,7 @@ export function readMemoryFile(
   const lowered = (list: string[] | null | undefined) => (list ?? []).map((word) => word.toLowerCase());
   const targets = lowered(fields.target_harnesses);
   return {
-    id: fields.id ?? (ID_PATTERN.test(name) ? name : `mem_${shortHash(path.relative(vault.folder, file))}`),
+    id: fields.id ?? (ID_PATTERN.test(name) ? name : `mem_${pathKey(path.relative(vault.folder, file))}`),
     title: (fields.title ?? /^#+[ \t]+(.+)/.exec(body)?.[1] ?? name).replace(/\s+/g, ' ').trim(),
     kind: fields.kind ?? KINDS.find((kind) => folderOf(kind) === path.basename(path.dirname(file))) ?? 'note',
     scope: vault.scope,

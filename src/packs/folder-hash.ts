@@ -1,17 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { unlessItFails } from '../base/errors.ts';
-import { writePrivate } from '../base/files.ts';
-import { sha256, shortHash } from '../base/hash.ts';
+import { hasSettled, writePrivate } from '../base/files.ts';
+import { pathKey, sha256 } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 import * as is from '../base/shape.ts';
 import { cachedText, readCached } from '../catalog/outside/pack-cache.ts';
 import { readFolder } from './fetch/folder.ts';
 import { hashTree } from './tree.ts';
-
-/** The coarsest clock of a common file system. A file younger than this could change again and keep its times. */
-const SETTLE_MS = 2000;
 
 interface Remembered {
   hash: string;
@@ -34,7 +31,7 @@ function stampOf(root: string, entries: string[]) {
 /** The hash of a pack in a folder. Like git's index, it spares reading files that have not been touched since. */
 export function folderHash(host: Host, folder: string): string {
   const root = fs.realpathSync.native(folder) + path.sep;
-  const cacheFile = dataPath(host, 'cache', `folder-${shortHash(root)}.json`);
+  const cacheFile = dataPath(host, 'cache', `folder-${pathKey(root)}.json`);
   // A folder that has become a file, or a read-only TACK_HOME, only costs time.
   const remembered = unlessItFails(() => {
     const cached = readCached(
@@ -49,7 +46,7 @@ export function folderHash(host: Host, folder: string): string {
   const hash = hashTree(readFolder(folder, entries).tree);
   unlessItFails(() => {
     const { stamp, newest } = stampOf(root, entries);
-    if (newest < started - SETTLE_MS) writePrivate(cacheFile, cachedText({ hash, entries, stamp }));
+    if (hasSettled(newest, started)) writePrivate(cacheFile, cachedText({ hash, entries, stamp }));
   });
   return hash;
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { TackError } from '../base/errors.ts';
-import { shortHash } from '../base/hash.ts';
+import { pathKey, shortHash } from '../base/hash.ts';
 import { parsePlainJson } from '../base/json.ts';
 import { validate } from '../base/schema.ts';
 import type { Transaction } from './backends/queue.ts';
@@ -112,7 +112,7 @@ export async function importItems(tx: Transaction, items: Item[], jobOf: (item: 
     const job = jobOf(item);
     const parents = [parent, ...(note?.after ?? []).map((id) => exported.get(id))];
     const after = parents.flatMap((each) => (each && results.get(each)?.task.id) ?? []);
-    const keys = [`checklist:${shortHash(job.workspace)}:${identities.get(item)}`];
+    const keys = [`checklist:${pathKey(job.workspace)}:${identities.get(item)}`];
     results.set(item, await addTask(tx, { job, after, keys, pending }));
   }
   return [...results.values()];

@@ -29,7 +29,10 @@ export function listRecipes(): Recipe[] {
     .filter(({ name }) => /^[^.].*\.toml$/.test(name))
     .map(({ name }) => {
       const file = path.join(folder, name);
-      return { name: path.basename(name, '.toml'), ...validate(schema, parseToml(readText(file) ?? '', file), file) };
+      return {
+        name: path.basename(name, '.toml'),
+        ...validate(schema, parseToml(readText(file)?.replaceAll('\r\n', '\n') ?? '', file), file),
+      };
     });
 }
 

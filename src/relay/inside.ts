@@ -5,7 +5,7 @@ import { errorCode, TackError } from '../base/errors.ts';
 import { decode, readText, writeAtomic } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { runShell } from '../base/process.ts';
-import { findProject } from '../base/project.ts';
+import { findProject, treeTop } from '../base/project.ts';
 import * as is from '../base/shape.ts';
 import { smallText } from '../safety/disk.ts';
 import {
@@ -18,7 +18,6 @@ import {
   type Request,
   readMessage,
   replyFolder,
-  topOf,
   VERSION,
 } from './mailbox.ts';
 
@@ -32,7 +31,7 @@ export interface Answer {
 
 /** Has the command carried out outside the sandbox. `undefined` where there is no sandbox, or nobody answers. */
 export async function relayOut(host: Host, args: string[]): Promise<Answer | undefined> {
-  const offer = offerFile(host, topOf(findProject(host)));
+  const offer = offerFile(host, treeTop(findProject(host)));
   if (!isReadOnly(offer)) return undefined;
   const input = args.includes('--stdin') ? decode(Buffer.concat(await process.stdin.toArray())) : '';
   const id = process.getBuiltinModule('node:crypto').randomBytes(8).toString('hex');

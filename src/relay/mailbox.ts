@@ -5,7 +5,6 @@ import fs from 'node:fs';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 import type { RunOptions } from '../base/process.ts';
-import type { Project } from '../base/project.ts';
 import { fingerprint } from '../hooks/fingerprint.ts';
 import { smallText, statOf } from '../safety/disk.ts';
 
@@ -30,8 +29,6 @@ export interface Errand extends Omit<RunOptions, 'env' | 'signal' | 'input'> {
   /** `null` unsets a variable. */
   env: Record<string, string | null>;
 }
-
-export const topOf = (project: Project) => project.repository?.root ?? project.root;
 
 /** Lists the folders of a working tree in which the engine looks for mailboxes. */
 export const offerFile = (host: Host, top: string) => dataPath(host, 'relay', `${fingerprint(top)}.json`);

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { type Database, openDatabase } from '../base/database.ts';
+import { type Database, openDatabase, statementsOf } from '../base/database.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 
@@ -40,9 +40,7 @@ const MIGRATIONS = [
    CREATE INDEX usage_by_run ON events (run) WHERE data ->> 'kind' = 'usage';`,
 ];
 
-type Statement = ReturnType<Database['prepare']>;
-
-let current: { file: string; db: Database; statements: Map<string, Statement> } | undefined;
+let current: { file: string; db: Database; prepared: ReturnType<typeof statementsOf> } | undefined;
 
 const databaseFile = (host: Host) => dataPath(host, 'runs/runs.db');
 
@@ -54,18 +52,14 @@ function opened(host: Host) {
   if (current?.file === file) return current;
   current?.db.close();
   current = undefined;
-  current = { file, db: openDatabase(file, MIGRATIONS), statements: new Map() };
+  const db = openDatabase(file, MIGRATIONS);
+  current = { file, db, prepared: statementsOf(db) };
   return current;
 }
 
 export const database = (host: Host) => opened(host).db;
 
-function prepared(host: Host, sql: string): Statement {
-  const { db, statements } = opened(host);
-  const statement = statements.get(sql) ?? db.prepare(sql);
-  statements.set(sql, statement);
-  return statement;
-}
+const prepared = (host: Host, sql: string) => opened(host).prepared(sql);
 
 type Value = string | number | null;
 

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { unlessItFails } from '../base/errors.ts';
 import { isInside } from '../base/paths.ts';
 import { signalProcess } from '../base/process.ts';
 import type { ProcessId, Run } from './model.ts';
@@ -16,22 +17,13 @@ const GRACE_MS = 2000;
 const POLL_MS = 50;
 const isLinux = process.platform === 'linux';
 
-/** A process may be gone, or not ours, by the time it is read. */
-function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
 let boot: string | undefined;
 
 function fromProc(pid: string): Process[] {
-  const stat = orNothing(() => fs.readFileSync(`/proc/${pid}/stat`, 'latin1'));
+  const stat = unlessItFails(() => fs.readFileSync(`/proc/${pid}/stat`, 'latin1'));
   const [state, parent, group, ...rest] = stat?.slice(stat.lastIndexOf(')') + 2).split(' ') ?? [];
   if (!stat || state === 'Z') return [];
-  boot ??= orNothing(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').slice(0, 8));
+  boot ??= unlessItFails(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').slice(0, 8));
   return [{ pid: Number(pid), parent: Number(parent), group: Number(group), started: `${boot}:${rest[16]}` }];
 }
 
@@ -42,7 +34,7 @@ export function processTable(only?: number): Process[] {
   if (process.platform === 'win32') return [];
   if (isLinux) return (only ? [String(only)] : listPids()).flatMap(fromProc);
   const args = [only ? `-p${only}` : '-A', '-o', 'pid=,ppid=,pgid=,state=,lstart='];
-  const listing = orNothing(() => execFileSync('/bin/ps', args, { encoding: 'utf8', env: { TZ: 'UTC' } })) ?? '';
+  const listing = unlessItFails(() => execFileSync('/bin/ps', args, { encoding: 'utf8', env: { TZ: 'UTC' } })) ?? '';
   return [...listing.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(.+?) *$/gm)].map(([, pid, parent, group, time]) => ({
     pid: Number(pid),
     parent: Number(parent),
@@ -101,16 +93,18 @@ function strays({ id, cwd, worktree }: Run, table: readonly Process[]): ProcessI
   const root = worktree?.path ?? cwd;
   return table.filter((row) => {
     const { pid } = row;
-    row.folder ??= orNothing(() => fs.readlinkSync(`/proc/${pid}/cwd`)) ?? '';
+    row.folder ??= unlessItFails(() => fs.readlinkSync(`/proc/${pid}/cwd`)) ?? '';
     if (!row.folder.startsWith(root) || !isInside(root, row.folder)) return false;
-    return orNothing(() => `\0${fs.readFileSync(`/proc/${pid}/environ`, 'latin1')}`)?.includes(`\0TACK_RUN=${id}\0`);
+    return unlessItFails(() => `\0${fs.readFileSync(`/proc/${pid}/environ`, 'latin1')}`)?.includes(
+      `\0TACK_RUN=${id}\0`,
+    );
   });
 }
 
 /** Ends all that a run has started: first by asking, then by force. */
 export async function endProcesses(run: Run, known: readonly ProcessId[]): Promise<void> {
   if (process.platform === 'win32') {
-    for (const { pid } of known) orNothing(() => execFileSync('taskkill', ['/T', '/F', '/PID', String(pid)]));
+    for (const { pid } of known) unlessItFails(() => execFileSync('taskkill', ['/T', '/F', '/PID', String(pid)]));
     return;
   }
   let family = known;

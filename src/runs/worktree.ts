@@ -3,7 +3,7 @@ import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { entryAt, makePrivateFolder, realTarget } from '../base/files.ts';
 import { findRepository } from '../base/git.ts';
-import { shortHash } from '../base/hash.ts';
+import { pathKey } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath, isInside } from '../base/paths.ts';
 import { gitIn, inTurn } from './git.ts';
@@ -15,7 +15,7 @@ const MAX_COMPARED = 64 * 1024 ** 2;
 /** The folder that holds all of a project's worktrees. */
 export function worktreesFolder(host: Host, project: string): string {
   const name = path.basename(project).replace(/[^\w.-]+/g, '-');
-  return realTarget(dataPath(host, 'worktrees', `${name}-${shortHash(project).slice(0, 8)}`));
+  return realTarget(dataPath(host, 'worktrees', `${name}-${pathKey(project).slice(0, 8)}`));
 }
 
 /** Git trips over a worktree that is half added or half removed, so these steps take turns. */

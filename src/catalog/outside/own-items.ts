@@ -3,7 +3,7 @@ import path from 'node:path';
 import { thisBuild } from '../../base/build.ts';
 import { configPath, type Scope } from '../../base/config/config.ts';
 import { listFolder, writePrivate } from '../../base/files.ts';
-import { shortHash } from '../../base/hash.ts';
+import { pathKey } from '../../base/hash.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath } from '../../base/paths.ts';
 import type { Project } from '../../base/project.ts';
@@ -42,7 +42,7 @@ export function ownItems(host: Host, scope: Scope, root: string, readFolder: Rea
   const files = stampOf(root);
   if (!files) return { items: [], problems: [] };
   const stamp = `${thisBuild().id}\n${files}`;
-  const cacheFile = dataPath(host, 'cache', `items-${shortHash(root)}.json`);
+  const cacheFile = dataPath(host, 'cache', `items-${pathKey(root)}.json`);
   const cached = readCached(cacheFile, is.record({ items: areItems, problems: is.strings, stamp: is.string }));
   if (cached?.stamp === stamp) return cached;
   const read = readFolder(root, scope === 'user' ? USER : TEAM);

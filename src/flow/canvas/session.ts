@@ -1,4 +1,4 @@
-import { shortHash } from '../../base/hash.ts';
+import { pathKey } from '../../base/hash.ts';
 import type { Host } from '../../base/host.ts';
 import { withLock } from '../../base/lock.ts';
 import { dataPath } from '../../base/paths.ts';
@@ -42,7 +42,7 @@ const isSession = is.record<Session>({
   ended: is.optionalBoolean,
 });
 
-export const canvasPath = (host: Host, file: string, name: string) => dataPath(host, 'canvas', shortHash(file), name);
+export const canvasPath = (host: Host, file: string, name: string) => dataPath(host, 'canvas', pathKey(file), name);
 
 export const readSession = (host: Host, file: string) =>
   readStored(canvasPath(host, file, 'session.json'), VERSION, isSession);

@@ -1,3 +1,4 @@
+import { treeTop } from '../../base/project.ts';
 import { defineHook, LEVELS } from '../hook.ts';
 
 export default defineHook({
@@ -9,7 +10,7 @@ export default defineHook({
   async run({ call }, { host, config: { project } }) {
     if (!/\btack(?:room|\.cjs)?["']?\s+(?:--.{1,300}?\s)?(?:flow|verify|canvas|memory)\b/.test(call.command))
       return undefined;
-    (await import('../../relay/listener.ts')).listen(host, project.repository?.root ?? project.root);
+    (await import('../../relay/listener.ts')).listen(host, treeTop(project));
     return undefined;
   },
 });

@@ -1,8 +1,7 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { readText } from '../../base/files.ts';
 import { findRepository, tryGit } from '../../base/git.ts';
 import type { CallOf } from '../../harness/events.ts';
+import { smallText } from '../../safety/disk.ts';
 import { inertGit } from '../../safety/guard/inert-git.ts';
 import { WorkTrees } from '../../safety/guard/work-trees.ts';
 import { redact } from '../../safety/secrets.ts';
@@ -101,17 +100,12 @@ async function changesToCommit(
   const changes: Change[] = [];
   for (const name of [...new Set([...coming, ...staged])].slice(0, MAX_FILES)) {
     const file = path.join(top, name);
-    const text = coming.includes(name) ? readSource(file) : await git(top, 'cat-file', 'blob', `:0:${name}`);
+    const text = coming.includes(name) ? smallText(file, 2_000_000) : await git(top, 'cat-file', 'blob', `:0:${name}`);
     if (!text) continue;
     const before = (await git(top, 'cat-file', 'blob', `HEAD:${name}`)).split('\n').map((line) => line.trim());
     changes.push({ file, text, before: new Set(before) });
   }
   return changes;
-}
-
-function readSource(file: string): string | undefined {
-  const stats = fs.statSync(file, { throwIfNoEntry: false });
-  return stats?.isFile() && stats.size < 2_000_000 ? readText(file) : undefined;
 }
 
 function lineFaults({ file, text, before }: Change, context: HookContext): string[] {

@@ -6,7 +6,7 @@ import type { Host } from '../../base/host.ts';
 import { valueAt } from '../../base/json.ts';
 import { dataPath, isInside, upFrom } from '../../base/paths.ts';
 import { type RunOptions, type RunResult, runProgram, runShell } from '../../base/process.ts';
-import type { Project } from '../../base/project.ts';
+import { type Project, treeTop } from '../../base/project.ts';
 import { type Rule, rulesOf, sandboxWords, wasKeptFromWriting } from '../../base/sandbox.ts';
 import { fingerprint } from '../fingerprint.ts';
 import type { HookContext } from '../hook.ts';
@@ -23,10 +23,8 @@ interface ToolOptions extends Pick<RunOptions, 'timeoutMs' | 'input'> {
   writes?: string[];
 }
 
-const topOf = (project: Project) => project.repository?.root ?? project.root;
-
 /** For the tools' own state. It is the project's alone, since a tool can write anything to it. */
-export const toolCache = (host: Host, project: Project) => dataPath(host, 'cache/tools', fingerprint(topOf(project)));
+export const toolCache = (host: Host, project: Project) => dataPath(host, 'cache/tools', fingerprint(treeTop(project)));
 
 export async function runTool(
   context: HookContext,
@@ -72,7 +70,7 @@ const working = new Set<string>();
 /** None where the system has no sandbox that starts. Nothing in the project has a say in that. */
 async function sandboxFor({ host, config }: HookContext, job: Job<Tool>, searched: string, writes: string[]) {
   if (isSwitchedOff(config)) return undefined;
-  const PATH = searched.split(path.delimiter).filter((folder) => !isInside(topOf(config.project), folder));
+  const PATH = searched.split(path.delimiter).filter((folder) => !isInside(treeTop(config.project), folder));
   const outside = { ...host, cwd: '/', env: { ...host.env, PATH: PATH.join(path.delimiter) } };
   const [program, ...words] = sandboxWords(outside, [], false) ?? [];
   if (!program) return undefined;
@@ -84,7 +82,7 @@ async function sandboxFor({ host, config }: HookContext, job: Job<Tool>, searche
 
 /** The project as a whole is not writable, or a tool could give a harness or git a hook that runs outside. */
 function rulesFor(host: Host, project: Project, job: Job<Tool>, writes: string[]): Rule[] {
-  const top = realTarget(topOf(project));
+  const top = realTarget(treeTop(project));
   const packages = [...upFrom(job.cwd)]
     .filter((folder) => isInside(top, folder))
     .map((folder) => path.join(folder, 'node_modules'));

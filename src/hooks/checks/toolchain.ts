@@ -3,6 +3,7 @@ import path from 'node:path';
 import { readText } from '../../base/files.ts';
 import { isInside, toPosix, upFrom } from '../../base/paths.ts';
 import { findProgram } from '../../base/process.ts';
+import { treeTop } from '../../base/project.ts';
 import type { HookContext } from '../hook.ts';
 
 /** One of the project's own tools: used only where the project has chosen it and it is installed. Nothing is fetched. */
@@ -32,7 +33,7 @@ function hasMarker(folder: string, marker: string): boolean {
 
 /** Gives each file to the nearest chosen tool that handles it. */
 export function planJobs<T extends Tool>(tools: T[], files: string[], { host, config }: HookContext): Job<T>[] {
-  const top = config.project.repository?.root ?? config.project.root;
+  const top = treeTop(config.project);
   const upTo = (folder: string) => [...upFrom(folder)].filter((above) => isInside(top, above));
   const jobs = new Map<string, Job<T>>();
   for (const file of files) {

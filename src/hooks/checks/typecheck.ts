@@ -3,6 +3,7 @@ import path from 'node:path';
 import { TackError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import { toPosix, upFrom } from '../../base/paths.ts';
+import { treeTop } from '../../base/project.ts';
 import * as is from '../../base/shape.ts';
 import type { Verdict } from '../../harness/events.ts';
 import { fingerprint } from '../fingerprint.ts';
@@ -98,10 +99,10 @@ export async function checkTypes(context: HookContext, continued: boolean): Prom
 
 async function faultsOf(job: Job<Checker>, context: HookContext): Promise<TypeFault[]> {
   const { host, warn, config } = context;
-  const { root, repository } = config.project;
-  if (job.tool.runs === typescript && leansOnStaleBuild(job.cwd, repository?.root ?? root)) return [];
+  const top = treeTop(config.project);
+  if (job.tool.runs === typescript && leansOnStaleBuild(job.cwd, top)) return [];
   const runs = job.tool.runs(job, (name) => path.join(toolCache(host, config.project), fingerprint(job.cwd + name)));
-  const writes = job.tool.prepare?.(job.cwd, repository?.root ?? root);
+  const writes = job.tool.prepare?.(job.cwd, top);
   const results = await Promise.all(runs.map((args) => runTool(context, job, args, { timeoutMs: TIMEOUT_MS, writes })));
   return results.flatMap(({ code, stdout, stderr, timedOut }) => {
     const output = `${stdout}\n${stderr}`.replace(/^(.{1000}).+$/gm, '$1');

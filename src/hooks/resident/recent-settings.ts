@@ -1,12 +1,11 @@
 import fs from 'node:fs';
 import { configPath } from '../../base/config/config.ts';
 import { trustFile } from '../../base/config/trust.ts';
+import { hasSettled } from '../../base/files.ts';
 import type { Environment, Host } from '../../base/host.ts';
 import { findProject } from '../../base/project.ts';
 import { loadSettings, type Settings } from '../settings.ts';
 
-/** A file system may keep times to the second or two, so a file that changed just now could change again unseen. */
-const SETTLED_MS = 2500;
 const MAX_KEPT = 64;
 
 const byEnvironment = new WeakMap<Environment, Map<string, Settings>>();
@@ -29,7 +28,7 @@ function stampOf(host: Host): string | undefined {
     const project = findProject(host);
     const files = [configPath(host, 'project', project), configPath(host, 'user', project), trustFile(host)];
     const stats = files.map((file) => fs.statSync(file, { throwIfNoEntry: false }));
-    if (stats.some((each) => each && host.now() - each.ctimeMs < SETTLED_MS)) return undefined;
+    if (stats.some((each) => each && !hasSettled(each.ctimeMs, host.now()))) return undefined;
     const versions = stats.map((each) => `${each?.ino} ${each?.ctimeMs}`);
     return [project.root, project.mainRoot, project.repository?.gitDir, ...versions].join('\0');
   } catch {

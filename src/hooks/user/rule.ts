@@ -1,11 +1,11 @@
 import path from 'node:path';
 import vm from 'node:vm';
 import picomatch from 'picomatch';
-import { realTarget } from '../../base/files.ts';
 import { isInside, resolvePath, toPosix } from '../../base/paths.ts';
 import * as is from '../../base/shape.ts';
 import type { FileChange, ToolCall, Verdict } from '../../harness/events.ts';
 import { addedLines, changedPaths } from '../../harness/file-changes.ts';
+import { realPath } from '../../safety/disk.ts';
 import { type Command, fileEffects } from '../../safety/shell/index.ts';
 import type { UserRule } from '../config.ts';
 import type { HookContext } from '../hook.ts';
@@ -96,20 +96,11 @@ function isPath(globs: string[], file: string, { config, host }: HookContext): b
     const glob = given.replace(/^~(?=\/)/, () => toPosix(host.home)).replace(/^\.\/|\/$/g, '');
     const anchored = glob.includes('/') ? glob : `**/${glob}`;
     const isMatch = picomatch([anchored, `${anchored}/**`], { dot: true });
-    return [file, linkTarget(file)].some((spelling) => {
+    return [file, realPath(file)].some((spelling) => {
       const isRelative = !path.isAbsolute(glob) && isInside(root, spelling);
       return isMatch(toPosix(isRelative ? path.relative(root, spelling) : spelling));
     });
   });
-}
-
-function linkTarget(file: string): string {
-  try {
-    return realTarget(file);
-  } catch {
-    // Any argument of a command gets here, and most are no path at all.
-    return file;
-  }
 }
 
 const sandbox = vm.createContext();

@@ -1,4 +1,4 @@
-import { type Database, openDatabase } from '../../base/database.ts';
+import { openDatabase, statementsOf } from '../../base/database.ts';
 import type { Host } from '../../base/host.ts';
 import { inTurn, type News, type Queue, type Transaction, tables, type Value } from './queue.ts';
 
@@ -10,15 +10,13 @@ export function openSqlite(host: Host, file: string): Queue {
   const db = openDatabase(file, [tables('INTEGER PRIMARY KEY AUTOINCREMENT') + LINE]);
   // A task that was accepted must outlive a power cut.
   db.exec('PRAGMA synchronous = FULL');
-  const statements = new Map<string, ReturnType<Database['prepare']>>();
+  const prepared = statementsOf(db);
   const listeners: ((news: News) => void)[] = [];
   // There is one connection, so a read must not fall inside another caller's transaction.
   const turn = inTurn();
 
   async function query<Row>(sql: string, ...values: Value[]): Promise<Row[]> {
-    const statement = statements.get(sql) ?? db.prepare(sql);
-    statements.set(sql, statement);
-    return statement.all(...values) as Row[];
+    return prepared(sql).all(...values) as Row[];
   }
 
   async function transact<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { entryAt, realTarget } from '../../base/files.ts';
-import { shortHash } from '../../base/hash.ts';
+import { pathKey } from '../../base/hash.ts';
 import { withLock } from '../../base/lock.ts';
 import { dataPath, isInside } from '../../base/paths.ts';
 import { VERSION } from '../../base/version.ts';
@@ -70,7 +70,7 @@ export async function planExport(source: Site, options: ExportOptions): Promise<
     scope: 'project',
     root,
     lockFile: path.join(root, 'tack-export.lock'),
-    ledgerFile: dataPath(source.host, 'exports', `${shortHash(root)}.json`),
+    ledgerFile: dataPath(source.host, 'exports', `${pathKey(root)}.json`),
   };
   const planner = new Planner(site);
   for (const { kind, message } of chosen.sources.notes) planner.note(kind, message);
