@@ -3,7 +3,7 @@ import { bounded, dateOf, type InstinctOf, idFor, LOWEST, MATURE, newInstinct, w
 import { widensPermission } from '../screen.ts';
 import { isFirstIn, keepLatest, type MakeDetector, type Moment } from './detector.ts';
 import { ownSentences } from './own-words.ts';
-import { readStatement, type Statement } from './statement.ts';
+import { readStatement, readStatements, type Statement } from './statement.ts';
 
 const STATED = 0.8;
 const SAME_SUBJECT = 0.6;
@@ -111,8 +111,8 @@ export const preferences: MakeDetector<Memory> = (memory, { own }) => {
   return {
     prompt(text, moment) {
       const sentences = ownSentences(text);
-      const found = sentences.flatMap((sentence, i) =>
-        isTakenBack(sentences[i + 1]) ? [] : (readStatement(sentence) ?? []),
+      const found = readStatements(sentences).flatMap((statement, i) =>
+        isTakenBack(sentences[i + 1]) ? [] : (statement ?? []),
       );
       for (const statement of found.slice(0, MOST.perPrompt)) {
         if (

@@ -1,6 +1,7 @@
 import { anyOf } from './any-of.ts';
 import { HAN, kindOfChinese, withoutTask } from './chinese.ts';
 import { QUOTED } from './own-words.ts';
+import { asksForFeature, isRequirement } from './requirement.ts';
 
 /** A sentence that tells the agent how to work. */
 export interface Statement {
@@ -91,7 +92,13 @@ const TOOLS = new Set(
   webpack vite junit slog logrus`.split(/\s+/),
 );
 
-export function readStatement(sentence: string): Statement | undefined {
+/** The statement of each sentence of one prompt, where it makes one. */
+export function readStatements(sentences: string[]): (Statement | undefined)[] {
+  const hasTask = sentences.some(asksForFeature);
+  return sentences.map((sentence) => readStatement(sentence, hasTask));
+}
+
+export function readStatement(sentence: string, isBesideTask = false): Statement | undefined {
   const text = withoutTask(sentence.replace(/\s+/g, ' '));
   const said = text.replace(POLITE_REQUEST, '').trim();
   if (text.includes(QUOTED) || (said === text && QUESTION.test(said)) || NOT_MEANT.test(said)) return undefined;
@@ -116,7 +123,9 @@ export function readStatement(sentence: string): Statement | undefined {
   const isHere =
     /\b(?:here|there)\b|这里|这儿/i.test(said) && !/\bwe\b|我们/i.test(said) && !fromNow && !/always|never/i.test(said);
   const soundsLasting = !isHere && (isAlways || (fromNow && (contrast !== undefined || DIRECTS.test(said))));
-  const lasting = (contrast && isToolChoice(contrast)) || (soundsLasting && kind === 'rule');
+  const lasting =
+    (contrast && isToolChoice(contrast)) ||
+    (soundsLasting && kind === 'rule' && (fromNow || !isRequirement(said, isBesideTask)));
   if (!soundsLasting && !contrast && !BARE_RULE.test(said)) return undefined;
   return {
     text,
