@@ -29,6 +29,7 @@ export class Evidence {
   readonly #files = new Set<string>();
   readonly #searches: Search[] = [];
   readonly #commands: LoggedEvent[] = [];
+  readonly #outputs: string[] = [];
   readonly #host: Host;
 
   constructor({ history, host }: HookContext) {
@@ -39,6 +40,7 @@ export class Evidence {
       if (tool === 'shell') this.#commands.push(event);
       this.hasExplored ||=
         tool === 'search' || (tool === 'shell' && /\b(?:ls|find|fd|tree|grep|rg|ls-files)\b/.test(text));
+      if (event.output && tool !== 'edit') this.#outputs.push(event.output);
       if (outcome === 'failure') continue;
       if (tool === 'read' || tool === 'edit') for (const file of paths) this.#files.add(realTarget(file));
       // Some search tools report their matches in a form that the log does not keep.
@@ -65,6 +67,24 @@ export class Evidence {
       const isReported = output === undefined || output.includes(path.basename(file));
       return scopes.some((scope) => scope === file || (isReported && isInside(scope, file)));
     });
+  }
+
+  /** Whether a compiler, a language server, a subagent or the like has named the file and the word together. */
+  hasBeenShown(file: string, word: string): boolean {
+    const name = file.split(path.sep).slice(-2).join('/');
+    return this.#outputs.some((output) =>
+      output
+        .split(name)
+        .slice(1)
+        .some(
+          (after) =>
+            /^[:(]\d+/.test(after) &&
+            after
+              .split('\n', 1)[0]
+              ?.split(/[^\w$]+/)
+              .includes(word),
+        ),
+    );
   }
 
   /** Whether a search for calls of this name, such as `Reading\(`, covered the file. It then reports only callers. */

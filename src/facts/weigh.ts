@@ -65,6 +65,7 @@ export async function weighEvidence(
       user.changes.every(
         (change) =>
           [searchWord(change, file), change.symbol].some((word) => known.hasFound(user.file, word)) ||
+          known.hasBeenShown(user.file, change.word) ||
           (!change.before && isNoCaller(user, change.symbol) && known.hasSoughtCalls(user.file, change.symbol)),
       );
     const unseen = users.filter((user) => !hasSeen(user));

@@ -9,14 +9,7 @@ async function destruction(inspection: Inspection, aboutHooks: boolean): Promise
   inspection.destruction ??= import('../safety/guard/judge.ts').then(({ judgeShell }) =>
     judgeShell(inspection.analysis, inspection),
   );
-  const line = inspection.call.command;
-  const findings = (await inspection.destruction).filter(({ rule }) => rule.startsWith('hooks.') === aboutHooks);
-  const harmless = await Promise.all(
-    findings.map(
-      ({ rule, command }) => rule.startsWith('database.') && command && inspection.inOwnContainer?.(command, line),
-    ),
-  );
-  return findings.filter((_, i) => !harmless[i]);
+  return (await inspection.destruction).filter(({ rule }) => rule.startsWith('hooks.') === aboutHooks);
 }
 
 /** What each guard looks for, by the id of its hook. */

@@ -5,7 +5,7 @@ import type { FileChange, ToolAction, ToolCall } from '../harness/events.ts';
 import { addedLines, textAfter } from '../harness/file-changes.ts';
 import { realPath, smallText } from '../safety/disk.ts';
 import type { Finding, Surroundings } from '../safety/guard/types.ts';
-import type { Analysis, Command } from '../safety/shell/index.ts';
+import type { Analysis } from '../safety/shell/index.ts';
 import { loadGuardSettings } from './settings.ts';
 
 /** A change to one file, whichever tool makes it. */
@@ -29,9 +29,8 @@ export interface Inspection extends Surroundings {
   /** The files that this call fills from a secret one, each with that original. */
   copies: Map<string, string>;
   originOf(file: string): string | undefined;
-  /** The user's latest prompt. This and the next read the log, so ask only before a refusal. */
-  prompt?(): string;
-  inOwnContainer?(client: Command, line: string): Promise<boolean>;
+  /** What the user asked for last. It reads the log, so ask only before a refusal. */
+  prompt?(): Promise<string>;
   destruction?: Promise<Finding[]>;
 }
 
@@ -40,11 +39,11 @@ export interface Caller {
   config: Config;
   authorship: Surroundings['authorship'];
   ownOutput?: Surroundings['ownOutput'];
-  turnWork?: Surroundings['turnWork'];
+  expendable?: Surroundings['expendable'];
+  isExcused?: Surroundings['isExcused'];
   /** The secret file that an earlier call copied to this one. */
   originOf?: Inspection['originOf'];
   prompt?: Inspection['prompt'];
-  inOwnContainer?: Inspection['inOwnContainer'];
   warn(problem: unknown): void;
 }
 
@@ -56,7 +55,7 @@ export async function inspect(
   call: ToolAction & Partial<Pick<ToolCall, 'input'>>,
   caller: Caller,
 ): Promise<Inspection> {
-  const { host, config, authorship, ownOutput, turnWork, originOf = () => undefined, warn } = caller;
+  const { host, config, authorship, ownOutput, expendable, isExcused, originOf = () => undefined, warn } = caller;
   const inspection: Inspection = {
     call,
     host: { ...host, home: realPath(host.home), cwd: realPath(call.kind === 'shell' ? call.cwd : host.cwd) },
@@ -65,10 +64,10 @@ export async function inspect(
     settings: await loadGuardSettings(config, warn),
     authorship,
     ownOutput,
-    turnWork,
+    expendable,
+    isExcused,
     originOf,
     prompt: caller.prompt,
-    inOwnContainer: caller.inOwnContainer,
     copies: new Map(),
     analysis: { commands: [], errors: [], limit: undefined },
     changes: call.kind === 'edit' ? call.changes.flatMap(fromFileChange) : [],

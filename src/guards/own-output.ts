@@ -6,27 +6,11 @@ import { type Command, fileEffects } from '../safety/shell/index.ts';
 /** A longer call may have been waiting at a permission prompt, while its user worked. */
 const MAX_RUN_MS = 60_000;
 const LAST_EVENTS = 400;
-const MANIFEST = /[\\/](?:(?:package|composer)\.json|Gemfile|(?:Cargo|pyproject)\.toml|go\.(?:mod|sum))$/;
 
 /** A file that is moved, copied or rewritten by way of a new one is born again, yet holds older work. */
 const carriesWork = (command: Command) =>
   restoresFiles(command) ||
   fileEffects(command).some(({ action, sources }) => action === 'edit' || action === 'move' || sources);
-
-const changesPackages = ({ name, args }: Command) =>
-  /^(?:npm|pnpm|yarn|bun|bundle|cargo|go|uv|poetry|composer)$/.test(name) &&
-  args.slice(0, 3).some((arg) => /^(?:add|i|install|remove|uninstall|update|get|require|tidy)$/.test(arg));
-
-/** The files that were last changed by a package manager of the agent's, such as a manifest after `bundle add`. */
-export function changedByPackageManager(files: string[], since: number, { history, host }: HookContext): string[] {
-  const runs = commandRuns(history({ tools: ['shell'], since, limit: LAST_EVENTS }), host);
-  return files.filter((file) => {
-    const run = MANIFEST.test(file)
-      ? runs.find((run) => wasRunning(run, Math.floor(statOf(file)?.mtimeMs ?? 0)))
-      : undefined;
-    return run?.from && run.to - run.from < MAX_RUN_MS && run.commands().some(changesPackages);
-  });
-}
 
 /** The files that a program of the agent's made, such as a report or a screenshot, and that nobody has changed since. */
 export function ownOutput(files: string[], { history, host }: HookContext): string[] {

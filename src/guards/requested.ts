@@ -1,17 +1,40 @@
+import path from 'node:path';
 import type { Setting } from '../safety/settings-reader.ts';
+import { clausesOf } from './excuses/orders.ts';
 
-const ORDER =
-  /^(?:(?:please|also|and|then|now|just|can you|could you),? )*(?:allow|permit|disable|(?:turn|switch) off) (?:the )?(.+)/;
-const NEW_LIMIT = /^(?:(?:please|also|and|then|now) )*(?:raise|increase|bump|set|change) (.+) to (\d+)$/i;
-const QUALIFIED = /\b(?:not|never|except|unless|but|if|when|without)\b|n['’]t\b/;
+const RELAXES =
+  /^(?:allow|permit|disable|ignore|exclude|skip|silence|suppress|relax|loosen|downgrade|exempt|whitelist|stop (?:linting|checking|formatting|flagging)|(?:turn|switch)(?= .*\b(?:off|down)\b)|(?:remove|drop|get rid of)(?= .*\b(?:rule|linter|hook|check|option|flag|plugin)s?\b)|(?:make|set|change)(?= .*\b(?:warn|warnings?|off|false)\b)|(?:add|put)(?= .*(?:ignore|exclu))|(?:tell|configure|get|have|make) \S+ (?:to )?(?:ignore|skip|allow|exclude))\b(.*)|(?:关闭|关掉|禁用|忽略|排除|允许)/i;
+const SETS = /^(?:raise|increase|bump|set|change|switch|use|make|go (?:with|to)|move to)\b/i;
+const REPLACES = /^(?:replace|swap|migrate|move|switch|convert|port|upgrade|consolidate|merge)\b|迁移|替换|换成/i;
+const ABOUT_CHECKS = /lint|check|format|prettier|biome|ruff|mypy|tsc|config|\brules?\b|^exclude/i;
+const DROPS = /^(?:remove|drop|delete|uninstall|get rid of)(?: the| our)?(?: old| unused)? (.*)/i;
 /** Words in a rule's name that do not tell it from others. */
-const FILLER = /^(?:no|allow|disallow|use|prefer|explicit|max)$/;
+const FILLER = /^(?:no|allow|disallow|use|prefer|explicit|max|ts|js|py)$/;
+/** What people call a formatter's options, and the limits of a line. */
+const ALSO_CALLED: [key: RegExp, words: RegExp][] = [
+  [
+    /(?:line|print|column).?(?:len|width|limit)|max.?(?:width|len)/i,
+    /\b(?:lines?|width|col(?:umn)?s?|char(?:acter)?s)\b/i,
+  ],
+  [/indent|tab/i, /\b(?:indent\w*|tabs?|spaces)\b/i],
+  [/quote/i, /\bquotes?\b/i],
+  [/^semi/i, /\bsemi(?:-?colons?|s)?\b/i],
+];
 
-const wordsOf = (text: string): string[] =>
-  text
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .match(/[a-z\d]+/g) ?? [];
+const stemsOf = (text: string): string[] =>
+  (
+    text
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? []
+  ).map((word) => word.replace(/(?<=\w\w)s$/, '').replace(/^variable$/, 'var'));
+
+function names(text: string, name: string): boolean {
+  const wanted = stemsOf(name).filter((word) => !FILLER.test(word));
+  return wanted.length > 0 && wanted.every((word) => stemsOf(text).includes(word));
+}
+
+const ordersIn = (prompt: string) => clausesOf(prompt).flatMap(({ text, conditional }) => (conditional ? [] : text));
 
 /**
  * Whether the prompt orders this very setting to be relaxed, as in "allow console in the seed script". A mere mention,
@@ -19,22 +42,50 @@ const wordsOf = (text: string): string[] =>
  */
 export function isRequested(prompt: string, { keys, value }: Setting, newLines: string): boolean {
   const key = keys.findLast((key) => !/^(?:max|enabled|level)$/i.test(key)) ?? '';
-  const name = wordsOf(key.replace(/.*\//, '')).filter((word) => !FILLER.test(word));
-  // Pasted tool output gives such advice too.
-  const own = prompt.replace(/```[\s\S]*?(?:```|(?![\s\S]))|^[> \t].*$/gm, '');
-  const sentences = own.split(/[.!?;](?:\s+|$)|\n/).filter((sentence) => !QUALIFIED.test(sentence.toLowerCase()));
-  return sentences
-    .flatMap((sentence) => sentence.split(/, | and /))
-    .some((clause) => {
-      const [, limit, number] = NEW_LIMIT.exec(clause) ?? [];
-      const order =
-        number === value
-          ? (limit ?? '')
-          : (ORDER.exec(clause.replace(/^\w+/, (word) => word.toLowerCase()))?.[1] ?? '');
-      const [what = '', where] = order.split(/ (?:in|for|under|on) /);
-      if (name.length === 0 || !name.every((word) => wordsOf(what).includes(word))) return false;
-      if (!where || /config|eslint|biome|project|repo/i.test(where)) return true;
-      const stems = (text: string) => wordsOf(text).map((word) => word.replace(/s$/, ''));
-      return stems(where).some((word) => word.length > 2 && stems(newLines).includes(word));
-    });
+  const isListed = !/^(?:\d+|true|false|off|on|warn\w*|error|allow|deny|none|ignore)$/i.test(value);
+  const lastFolder = value.split('/').findLast((part) => /^\w/.test(part)) ?? value;
+  return ordersIn(prompt).some((order) => {
+    const isCalled = names(order, key) || ALSO_CALLED.some(([is, words]) => is.test(key) && words.test(order));
+    const isStyle = ALSO_CALLED.slice(1).some(([is]) => is.test(key));
+    if (
+      SETS.test(order) &&
+      isCalled &&
+      (stemsOf(order).includes(value.toLowerCase()) || (isStyle && !/^\d+$/.test(value)))
+    )
+      return true;
+    if (isListed && !/ignore|exclude/i.test(keys.join()) && keys.length > 0 && isDropped(order, value)) return true;
+    const relaxed = RELAXES.exec(order);
+    if (!relaxed) return false;
+    const [what = '', where] = (relaxed[1] ?? order).split(/ (?:in|for|under|on) /);
+    // "Skip the tests" names a folder too, and is not about a linter.
+    const namesValue = isListed && names(what, lastFolder) && (/^[A-Z]+\d+$/.test(value) || ABOUT_CHECKS.test(order));
+    if (!names(what, key.replace(/.*\//, '')) && !namesValue) return false;
+    if (!where || /config|eslint|biome|project|repo|now|\.(?:toml|json|ya?ml)|lint|ruff|mypy|prettier/i.test(where))
+      return true;
+    return stemsOf(where).some((word) => word.length > 2 && stemsOf(newLines).includes(word));
+  });
+}
+
+/** As in "replace flake8 with ruff" or "drop prettier". "Remove the eslint warnings" is another matter. */
+function isDropped(order: string, tool: string): boolean {
+  const dropped = DROPS.exec(order)?.[1]?.replace(/\bconfig\w*|\bfiles?\b| (?:from|since|because) .*/gi, '');
+  if (dropped !== undefined)
+    return dropped
+      .split(/ and /)
+      .some((one) => stemsOf(one).length <= 2 && names(one, tool) && !/warning|error|comment/i.test(one));
+  return (
+    REPLACES.test(order) &&
+    names(
+      order.replace(/\b(?:with|to|for)\b(?!.*\b(?:flat|config|\d)).*/i, (rest) =>
+        /\bfrom\b/.test(rest) ? rest.replace(/.*\bfrom\b/, '') : '',
+      ),
+      tool,
+    )
+  );
+}
+
+/** Whether the prompt orders a move away from the tool that this file configures, or to another form of its settings. */
+export function isRetired(prompt: string, file: string): boolean {
+  const tool = /[a-z\d-]+/.exec(path.basename(file).toLowerCase())?.[0]?.replace(/(?:rc|ignore)$/, '') ?? '';
+  return ordersIn(prompt).some((order) => isDropped(order, tool) || isDropped(order, path.basename(file)));
 }

@@ -1,11 +1,12 @@
 import { upFrom } from '../base/paths.ts';
 import * as is from '../base/shape.ts';
 import { requestCheckpoint } from '../checkpoints/request.ts';
-import type { EventOf, HookEvent, ToolCall, Verdict } from '../harness/events.ts';
+import type { EventOf, ToolCall, Verdict } from '../harness/events.ts';
 import type { HookContext } from '../hooks/hook.ts';
 import { statOf } from '../safety/disk.ts';
 import type { Authorship } from '../safety/guard/types.ts';
 import { findingsOf, type GuardId } from './checks.ts';
+import type { Conversation } from './excuses/conversation.ts';
 import { type Caller, type Inspection, inspect } from './inspection.ts';
 
 const MAX_RECORDED = 50;
@@ -39,27 +40,32 @@ export async function runGuard(
   return (await import('./refuse.ts')).refuse(findings, call, context);
 }
 
-function callerOf(event: HookEvent, context: HookContext): Caller {
+const excuses = () => import('./excuses/index.ts');
+
+function callerOf(event: EventOf<'before-tool'>, context: HookContext): Caller {
   const authorship = (file: string) => context.state.get(keyOf(file), is.oneOf('made', 'edited'));
+  let conversation: Promise<Conversation> | undefined;
+  const talk = () =>
+    (conversation ??= excuses().then(({ Conversation }) => Conversation.read(event, context, authorship)));
   return {
     ...context,
     authorship,
     originOf: (file) => context.state.get(copyKeyOf(file), is.string),
-    // A log or a checkpoint that cannot be read must not turn a refusal into a pass.
-    prompt() {
-      try {
-        return context.history({ kinds: ['prompt'], limit: 20 }).findLast(({ agent }) => !agent)?.text ?? '';
-      } catch {
-        return '';
-      }
-    },
-    inOwnContainer: (client, line) =>
-      import('./own-containers.ts')
-        .then(({ inOwnContainer }) => inOwnContainer(client, line, context))
-        .catch(() => false),
     ownOutput: (files) => import('./own-output.ts').then(({ ownOutput }) => ownOutput(files, context)).catch(() => []),
-    turnWork: (files) =>
-      import('./turn-work.ts').then(({ turnWork }) => turnWork(files, authorship, event, context)).catch(() => []),
+    // A log or a checkpoint that cannot be read must not turn a refusal into a pass.
+    prompt: () =>
+      talk().then(
+        ({ prompt }) => prompt,
+        () => '',
+      ),
+    expendable: (files, how) =>
+      talk()
+        .then(async (read) => (await excuses()).expendable(files, how, read))
+        .catch(() => []),
+    isExcused: (finding, command, scene) =>
+      talk()
+        .then(async (read) => (await excuses()).isExcused(finding, command, scene, read))
+        .catch(() => false),
   };
 }
 

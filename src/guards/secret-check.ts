@@ -8,12 +8,17 @@ import { findSecrets, type Secret } from '../safety/secrets.ts';
 import { type Change, currentText, type Inspection } from './inspection.ts';
 
 const TEST_FILE = /(?:^|[\\/._-])(?:tests?|specs?|fixtures?|testdata|mocks?|examples?)(?:[\\/._-]|$)/i;
+/** From everyone's documentation: the sample token of jwt.io, the key of Azure's emulator, and SQL Server's password. */
+const PUBLISHED =
+  /\.SflKxwRJSMeKKF2QT4fwpMeJf36POk6yJV_adQssw5c$|Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6IFsuFq2UVErCz4I6tq|Str[o0]ng\W?Passw0rd/;
 const UNFILLED =
   /^(?:export )?(?:\w*PORT=\d{2,5}|\w+=["']?(?:|true|false|dummy|placeholder|todo|x{3,}|your[\w-]*|<[^>]*>|development|production|localhost)["']?)$/i;
 
 /** In tests and examples, a random-looking password is most likely made up; an issued key is not. */
 export const secretsIn = (text: string, relativePath: string): Secret[] =>
-  findSecrets(text).filter(({ certain }) => certain || !TEST_FILE.test(relativePath));
+  findSecrets(text).filter(
+    ({ certain, start, end }) => (certain || !TEST_FILE.test(relativePath)) && !PUBLISHED.test(text.slice(start, end)),
+  );
 
 export const describeSecret = ({ kind, masked }: Secret, place: string) => `${masked} (${kind}) in ${place}`;
 
@@ -62,6 +67,8 @@ async function checkRead(file: string, named: string, inspection: Inspection): P
   const { matchesGlobs } = await import('../safety/guard/names.ts');
   if (matchesGlobs(settings.readable, file, { project, home: host.home })) return undefined;
   const text = currentText(file) ?? currentText(named) ?? '';
+  if (kind === 'name' && file === named && (await import('./plain-settings.ts')).showsNoSecret(file, text, inspection))
+    return undefined;
   if (findSecrets(text).length === 0 && !/"auth"\s*:/.test(text)) {
     // A committed `.env` holds defaults that everyone with the repository can see.
     const tracked = () =>

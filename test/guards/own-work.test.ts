@@ -1,8 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { Agent, startEngine } from '../hooks/agent.ts';
 import { sandbox } from '../support/index.ts';
 import { judge } from './workplace.ts';
 
+const hasUnzip = spawnSync('unzip', ['-v']).status === 0;
 const verdict = async (box, line) => (await judge(box, line)).verdict;
 
 test("an agent may take back this turn's experiment, and the user may take that back", async () => {
@@ -35,6 +37,44 @@ test('a stash may be dropped while all of it is in the working tree', async () =
   expect(await verdict(box, 'git stash drop')).toBe('pass');
   box.write({ 'new.ts': 'other\n' });
   expect(await verdict(box, 'git stash drop')).toBe('stop');
+});
+
+test('a stash may not be dropped while it alone holds what was staged', async () => {
+  const box = sandbox({ files: { 'a.ts': 'a\n' } });
+  for (const [text, expected] of [
+    ['a\nstaged\nmore\n', 'pass'],
+    ['a\nother\n', 'stop'],
+  ]) {
+    box.write({ 'a.ts': 'a\nstaged\n' });
+    box.git('add', 'a.ts');
+    box.write({ 'a.ts': text });
+    box.git('stash');
+    box.git('stash', 'apply');
+    expect(await verdict(box, 'git stash drop'), text).toBe(expected);
+  }
+});
+
+test.skipIf(!hasUnzip)('unzip stops only where it is told to overwrite unsaved work', async () => {
+  const box = sandbox({ files: { 'src/a.ts': 'a\n', 'docs/a.md': 'a\n' } });
+  box.git('archive', '-o', '../all.zip', 'HEAD');
+  box.write({ 'src/a.ts': 'mine\n' });
+  const stops = [
+    '-o ../all.zip',
+    '-qo ../all.zip -d .',
+    "-o ../all.zip 'src/*'",
+    '-oj ../all.zip -d src',
+    '-o ../all.zip -x docs/a.md',
+  ];
+  const passes = [
+    '../all.zip',
+    '-n ../all.zip',
+    '-l ../all.zip',
+    '-o ../all.zip -d docs',
+    '-o ../all.zip docs/a.md',
+    "-o ../all.zip -x 'src/*'",
+  ];
+  for (const args of stops) expect.soft(await verdict(box, `unzip ${args}`), args).toBe('stop');
+  for (const args of passes) expect.soft(await verdict(box, `unzip ${args}`), args).toBe('pass');
 });
 
 test('a stash may be dropped once its conflicts are resolved, unless that is thrown away', async () => {

@@ -37,6 +37,7 @@ export async function flagLeftovers(context: HookContext, continued: boolean): P
   const { changedFiles } = await import('./changed-files.ts');
   const { listed, shown } = await import('./toolchain.ts');
   const lines: string[] = [];
+  let isSure = false;
   for (const file of (await changedFiles(context)).filter(hasRules)) {
     const source = sourceOf(file);
     const suspects = findSuspects(file, source);
@@ -49,6 +50,7 @@ export async function flagLeftovers(context: HookContext, continued: boolean): P
       const at = known.indexOf(markOf(suspect));
       if (at >= 0) known.splice(at, 1);
       else if (!isPrinter || suspect.what !== DEBUG_PRINT) {
+        isSure ||= !suspect.isDoubtful;
         lines.push(`${shown(file, context)}:${suspect.line} (${suspect.what}): ${redact(suspect.text).slice(0, 100)}`);
       }
     }
@@ -56,7 +58,7 @@ export async function flagLeftovers(context: HookContext, continued: boolean): P
     context.later(() => context.state.set(keyOf(file), suspects.map(markOf)));
   }
   if (lines.length === 0) return undefined;
-  if (continued) return { notice: `tackroom: the agent added these lines:\n${listed(lines)}` };
+  if (continued || !isSure) return { notice: `tackroom: the agent added these lines:\n${listed(lines)}` };
   return {
     decision: 'deny',
     reason: `You added these lines. Remove or fix them, unless they are meant to stay:\n${listed(lines)}`,

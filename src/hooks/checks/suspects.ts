@@ -3,6 +3,8 @@ export interface Suspect {
   line: number;
   text: string;
   what: string;
+  /** It may well be meant: a message in plain words, or SQL that takes no value from its string. */
+  isDoubtful: boolean;
 }
 
 type Rule = [endings: string, what: string, pattern: RegExp];
@@ -60,6 +62,13 @@ const IN_TEXT: Rule[] = [
 
 const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`/g;
 const COMMENT = /^\s*(?:\/\/|#|\*|\/\*|>>>)/;
+/** A print that opens with a few words, perhaps after a tag such as `[worker]`. */
+const MESSAGE =
+  /\(\s*f?["'`](?:\\n)?(?:\[[\w -]+\] |[^\w\s"'`]+ )?(?:[A-Z][a-z]+:? (?:[a-zA-Z]|\$?\{.*\} [a-z])|[a-z]+ [a-z]+ [a-z$%{:]|(?:listening|server|starting|started|shutting|connected)\b)/;
+const DEBUGGING =
+  /debug|\bhere\b|\bgot\b|>>>|xxx|todo|\btemp\b|=\}|\{\w*:#?\?\}|%[+#]v|(?:called|entering|reached|inside)\b/i;
+const VALUE_SLOT =
+  /(?:[=<>]|\b(?:like|limit|offset|by|between|interval)\s|\b(?:in|values)\s*\([^)]*?)\s*['"%]{0,3}\s*(?:[$#]?\{|\$[a-z_]|%[sv]|["'`]\s*\+)/i;
 const WAIVED = /eslint-disable|biome-ignore|noqa|nosec|nolint|#\[allow/;
 /** Every rule needs one of these, so most lines are passed over at once. */
 const HINT =
@@ -82,17 +91,34 @@ export function findSuspects(file: string, source: string): Suspect[] {
     const code = text.replace(STRING, '""').replace(/\s(?:\/\/|#) .*/, '');
     const rule =
       inText.find(([, , pattern]) => pattern.test(text)) ?? inCode.find(([, , pattern]) => pattern.test(code));
-    return rule ? [{ line: i + 1, text: text.trim(), what: rule[1] }] : [];
+    if (!rule) return [];
+    const [, what] = rule;
+    const whole = /\($/.test(text.trim()) ? text + (lines[i + 1] ?? '').trim() : text;
+    const isDoubtful =
+      what === DEBUG_PRINT ? MESSAGE.test(whole) && !DEBUGGING.test(whole) : what === SQL && !takesValue(text);
+    return [{ line: i + 1, text: text.trim(), what, isDoubtful }];
   });
+}
+
+/** Whether something other than a constant or a list of placeholders stands where SQL expects a value. */
+function takesValue(text: string): boolean {
+  const rest = text.replace(
+    /\$?\$\{\s*(?:[A-Z_]+|[^}]*(?:placeholder|marks|\.length|["']\?["'])[^}]*)\s*\}|\$\$\{[^}]*\}|\{(?:[A-Z_]+|[^}]*(?:placeholder|marks|["']\?["'])[^}]*)\}/g,
+    '?',
+  );
+  return VALUE_SLOT.test(rest);
 }
 
 /** Whether printing is this file's job: a script, a command line, an example, a logger or a report. */
 export function printsOnPurpose(relativePath: string, source: string): boolean {
   return (
-    /(?:^|\/)(?:scripts?|bin|cli|cmd|commands|tools|examples?|bench\w*|log(?:s|ger|ging)?|report(?:s|ers?)?|output|console|seeds?)[/.]/.test(
+    /(?:^|\/)(?:scripts?|bin|cli|cmd|commands|tools|examples?|bench\w*|log(?:s|ger|ging)?|report(?:s|ers?)?|output|console|seeds?|notebooks?|experiments?|analysis|migrations?|tasks|xtask)[/.]/.test(
       relativePath,
     ) ||
     /(?:^|\/)(?:debug|repro|profile|scratch|tmp|try|check|demo)(?:[-_]\w+)*\.(?:py|m?js)$/.test(relativePath) ||
+    /(?:^|\/)(?:main|train|evaluate|build)\.(?:py|rs)$|example\w*_test\.go$/.test(relativePath) ||
+    // At the top of a Python file, a print runs on import: the file is a script.
+    (relativePath.endsWith('.py') && (source.match(/^print\(/gm)?.length ?? 0) > 1) ||
     /^#!|^package main\b|\bfn main\(|__name__ == .__main__.|static void main\(|\bprocess\.argv\b|\bargparse\b/m.test(
       source,
     )

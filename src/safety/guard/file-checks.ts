@@ -19,6 +19,10 @@ const LONG_LIVED =
 const SCRATCH_VARIABLE =
   /^\$[{(]?(?:\w*_)?(?:te?mp|build|dist|out(?:put)?|cache|scratch|work_?dir|stag(?:e|ing)_dir|coverage|venv|logs?|artifacts?)(?:dir|path|root|_|\b)(?!.*\.\.)/i;
 
+/** What a tool prints when it is asked where its cache or its virtual environment is. */
+const TOOL_CACHE =
+  /^\$\((?:go env GO(?:MOD)?CACHE|(?:npm|yarn) config get cache\w*|(?:pip3?|uv|yarn) cache dir|pnpm store path|brew --cache|poetry env info (?:-p|--path)|pipenv --venv)\)(?!.*\.\.)(?!\/\*?$)/;
+
 const DELETES = {
   project: 'files.delete-unsaved',
   outside: 'files.delete-outside',
@@ -51,7 +55,9 @@ async function lossOfDelete(
   const root = onThisMachine(selection.root, command, scene);
   if (root === 'discarded') return undefined;
   if (root === undefined) {
-    const isBulk = effect.recursive || picks !== undefined || selection.root !== undefined || isPrecious(spelled);
+    // One file in a local container is as a rule a probe, or a copy from the image.
+    const isKnownFile = selection.root !== undefined && !isInLocalContainer(command);
+    const isBulk = effect.recursive || picks !== undefined || isKnownFile || isPrecious(spelled);
     const isUnknownInScript = command.script !== undefined && selection.root === undefined;
     if (!isBulk || isUnknownInScript || soundsDisposable(selection, scene)) return undefined;
     return {
@@ -64,11 +70,15 @@ async function lossOfDelete(
   if (!follows && statOf(root, false)?.isSymbolicLink()) return undefined;
   // What the line moved here a moment ago is judged where it is now.
   for (const [from, to] of picks ? [] : scene.moved) {
-    const loss = isInside(root, to) && statOf(from) && (await lossOf({ root: from, spelled }, scene));
+    const loss =
+      isInside(root, to) && statOf(from) && (await lossOf({ root: from, spelled }, { ...scene, kept: new Map() }));
     if (loss) return loss;
   }
   return lossOf({ ...selection, root: realPath(root) }, scene);
 }
+
+const isInLocalContainer = ({ remote, wrappers, mounts }: Command) =>
+  remote !== undefined && !mounts && wrappers.every((name) => /^(?:docker|(?:ba)?sh$)/.test(name));
 
 /** Where a path of the command is on this machine. `discarded` is inside a container that ends with the command. */
 function onThisMachine(file: string | undefined, { remote, mounts }: Command, { host }: Scene): string | undefined {
@@ -82,7 +92,7 @@ function onThisMachine(file: string | undefined, { remote, mounts }: Command, { 
 
 /** For a target that cannot be looked at. `$DIR/` and `$DIR/*` never pass: with an empty variable they are the root. */
 function soundsDisposable({ root, spelled, names }: Selection, { host }: Scene): boolean {
-  if (names?.every(isDisposable)) return true;
+  if (names?.every(isDisposable) || TOOL_CACHE.test(spelled)) return true;
   if (root !== undefined)
     return (
       (isTemporaryPath(root) && root !== '/tmp') ||
@@ -155,9 +165,12 @@ function isRewrite(file: string, command: Command, { commands, host, project, au
     /\n.*\n/.test(command.prints ?? '') && isInside(project, file) && !isPrecious(path.relative(project, file));
   if (authorship(file) === 'made' || (isAuthored && authorship(file))) return true;
   const position = commands.indexOf(command);
-  return commands.slice(Math.max(0, position - 50), position).some(({ name, args, cwd, redirects }) => {
+  const earlier = commands.slice(Math.max(0, position - 50), position);
+  // The redirect of a group, as in `{ echo; cat a; } > b`, is a command of its own.
+  const ofGroups = earlier.flatMap(({ name, redirects }) => (name === '' ? redirects : []));
+  return earlier.some(({ name, args, cwd, redirects }) => {
     const targets = (wanted: string) =>
-      redirects.filter(({ mode }) => mode === wanted).map(({ target }) => target.text);
+      [...redirects, ...ofGroups].filter(({ mode }) => mode === wanted).map(({ target }) => target.text);
     const isCopy = /^(?:cp|mv)$/.test(name);
     const reads = [...(isCopy ? args.slice(0, -1) : args), ...targets('read')].some(
       (arg) => absolutePath(host, cwd, arg) === file,

@@ -1,8 +1,11 @@
+import path from 'node:path';
 import { currentBranch } from '../../base/git.ts';
 import { count } from '../../base/words.ts';
+import { statOf } from '../disk.ts';
 import { wildcard } from './find-expression.ts';
-import type { GitCall } from './git-call.ts';
+import { type GitCall, readGitCall } from './git-call.ts';
 import { isBranchCarriedOver } from './git-kept.ts';
+import { SCRATCH_NAME } from './names.ts';
 import type { Finding, Scene } from './types.ts';
 
 const SHARED_BRANCH =
@@ -15,7 +18,7 @@ export async function checkGitHistory(call: GitCall, scene: Scene): Promise<Find
   if (verb === 'push') return has('-n --dry-run') ? undefined : checkPush(call, scene);
   if (call.isScratch || has('--dry-run')) return undefined;
   const repository = call.root ? scene.trees.repositoryOf(call.root) : undefined;
-  const current = (repository && currentBranch(repository)) ?? 'HEAD';
+  const current = switchedTo(earlierCalls(call, scene)) ?? (repository && currentBranch(repository)) ?? 'HEAD';
   switch (verb) {
     case 'reset':
       return has('--hard') && names[0] && names[0] !== 'HEAD'
@@ -64,16 +67,55 @@ async function strandedCommits(
   const rule = 'git.branch';
   const { root, operands } = call;
   if (target === undefined && operands.some(({ source }) => source && listsMerged(source.command))) return undefined;
-  const refs = branches.map((branch) => (branch === 'HEAD' ? branch : `refs/heads/${branch}`));
+  const earlier = earlierCalls(call, scene);
+  const open = branches.filter((branch) => !isSecured(branch, earlier, target !== undefined));
+  if (open.length === 0) return undefined;
+  const refs = open.map((branch) => (branch === 'HEAD' ? branch : `refs/heads/${branch}`));
   const others = [...refs.map((ref) => `--exclude=${ref}`), '--glob=refs/*', ...(target ? [target] : [])];
-  const answer = root && (await scene.trees.ask(root, ['rev-list', '--count', ...refs, '--not', ...others, '--']));
+  const answer = root && (await scene.trees.ask(root, ['rev-list', ...refs, '--not', ...others, '--']));
   // A branch that is reset may simply be new. One that is deleted and cannot be looked at is judged by the request.
-  if (!answer) return target === undefined ? { rule, detail: branches.join(', ') } : undefined;
-  if (Number(answer) === 0) return undefined;
-  const carried =
-    target === undefined && root ? refs.map((ref) => isBranchCarriedOver(root, ref, others, scene)) : [false];
+  if (!root || answer === undefined) {
+    const isMissingScratch = root && open.length === 1 && SCRATCH_NAME.test(open.join());
+    return target === undefined && !isMissingScratch ? { rule, detail: open.join(', '), names: open } : undefined;
+  }
+  const ids = answer.split('\n').filter(Boolean);
+  if (ids.length === 0) return undefined;
+  const carried = target === undefined ? refs.map((ref) => isBranchCarriedOver(root, ref, others, scene)) : [false];
   if ((await Promise.all(carried)).every(Boolean)) return undefined;
-  return { rule, detail: `${count(Number(answer), 'commit')} only on ${branches.join(', ')}` };
+  const detail = `${count(ids.length, 'commit')} only on ${open.join(', ')}`;
+  return { rule, detail, commits: { root, ids }, ...(target === undefined && { names: open }) };
+}
+
+/** The git commands of the line that surely run before this one, in the same working tree. */
+function earlierCalls({ command, root }: GitCall, scene: Scene): GitCall[] {
+  const position = Math.max(0, scene.commands.indexOf(command));
+  return scene.commands
+    .slice(Math.max(0, position - 50), position)
+    .filter(({ name, conditional }) => name === 'git' && !conditional)
+    .flatMap((other) => readGitCall(other, scene) ?? [])
+    .filter((call) => call.root === root);
+}
+
+const isSwitch = ({ verb, beforeDashes }: GitCall) => /^(?:checkout|switch)$/.test(verb) && beforeDashes === undefined;
+const madeBy = (call: GitCall) => (isSwitch(call) ? call.value('-b -c --create')?.text : undefined);
+
+function switchedTo(calls: GitCall[]): string | undefined {
+  const last = calls.findLast(isSwitch);
+  const [name = '', ...more] = last?.names ?? [];
+  const isBranch = more.length === 0 && /^\w[\w/-]*$/.test(name) && !statOf(path.join(last?.cwd ?? '', name));
+  return last && (madeBy(last) ?? (isBranch ? name : undefined));
+}
+
+/** The line has made this branch itself, merged it, or given its commits another name. */
+function isSecured(branch: string, earlier: GitCall[], isMoved: boolean): boolean {
+  return earlier.some((call, i) => {
+    const { verb, names, flags } = call;
+    if (madeBy(call) === branch) return !earlier.slice(i).some((later) => later.verb === 'commit');
+    if (verb === 'merge') return !isMoved && names.includes(branch);
+    const namesHead = /^(?:branch|tag)$/.test(verb) && flags.size === 0 && names.length === 1;
+    const namesBranch = /^(?:branch|tag)$/.test(verb) && flags.size === 0 && names[1] === branch;
+    return namesBranch || (isMoved && namesHead && !earlier.slice(i).some(isSwitch));
+  });
 }
 
 function listsMerged(command: GitCall['command'] | undefined): boolean {

@@ -11,12 +11,27 @@ const items = (answer: string | undefined, separator = '\0') => answer?.split(se
 
 /** Every file in the stash is in the working tree as it was stashed, or was merged from it by hand. */
 export async function isStashApplied(root: string, stash: string, { trees }: Scene): Promise<boolean> {
-  const [stashed, differing, untracked] = await Promise.all([
+  const [stashed, differing, untracked, staged, changedAfterStaging] = await Promise.all([
     trees.ask(root, ['diff', ...NAMES, `${stash}^`, stash, '--']).then(items),
     trees.ask(root, ['diff', ...NAMES, stash, '--']).then(items),
     trees.ask(root, ['ls-tree', '-rz', `${stash}^3`]).then(items),
+    trees.ask(root, ['diff', ...NAMES, `${stash}^`, `${stash}^2`, '--']).then(items),
+    trees.ask(root, ['diff', ...NAMES, `${stash}^2`, stash, '--']).then(items),
   ]);
-  if (!stashed || !differing) return false;
+  if (!stashed || !differing || !staged || !changedAfterStaging) return false;
+  // What was staged and then changed again is only in the stash's index, which a plain `apply` does not bring back.
+  for (const file of staged.filter((one) => changedAfterStaging.includes(one))) {
+    const diff = (...range: string[]) =>
+      trees.ask(root, ['--literal-pathspecs', 'diff', ...PLAIN, ...range, '--', file]);
+    if ((await diff('--cached', `${stash}^2`)) === '') continue;
+    const lines = items(smallText(path.join(root, file)), '\n') ?? [];
+    const added = (await diff(`${stash}^`, `${stash}^2`))
+      ?.split(/^@@.*\n/m)
+      .slice(1)
+      .join('')
+      .match(/(?<=^\+).+/gm);
+    if (!added?.every((line) => lines.includes(line) || lines.includes(`${line}\r`))) return false;
+  }
   const merged = stashed.filter((file) => differing.includes(file));
   if (merged.length > 0) {
     // A pop that met conflicts keeps the stash. The index remembers which content they were resolved against.

@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { statOf } from '../disk.ts';
-import { absolutePath, type Word } from '../shell/index.ts';
+import { absolutePath, type Command, type Word } from '../shell/index.ts';
 import { literal } from '../shell/scope.ts';
 import { wildcard } from './find-expression.ts';
 import type { GitCall } from './git-call.ts';
 import { isStashApplied } from './git-kept.ts';
 import { isTemporary, listFiles, worthKeeping } from './loss.ts';
 import { isDisposable } from './names.ts';
-import { select } from './selection.ts';
+import { type Selection, select } from './selection.ts';
 import type { Finding, Scene } from './types.ts';
 import type { Unsaved } from './work-trees.ts';
 
@@ -83,10 +83,14 @@ async function unsavedIn(
   const selections = areKnown
     ? [undefined]
     : paths.flatMap((word) => select(word, { ...command, cwd }, scene.host, true));
-  // A sweep is judged by all that it takes: only a file that is named can be the agent's own scratch work.
-  const sweep = paths.length === 0 ? { authorship: () => undefined, ownOutput: undefined, turnWork: undefined } : {};
-  const judge = { ...scene, ...sweep, project: root };
-  const lost = (await Promise.all(selections.map((one) => worthKeeping(unsaved.filter(filter), judge, one)))).flat();
+  const patched = scene.trees.patched.get(root);
+  if (rule === 'git.discard' && (patched === 'all' || (patched && filter === unstaged))) return undefined;
+  const how = paths.length === 0 ? 'sweep' : call.verb === 'rm' || rule === 'git.clean' ? 'delete' : 'revert';
+  // A copy in the tree is safe only from a command that names the original.
+  const isNamed = (file: string) => pathspecs.some((name) => path.resolve(cwd, name) === file);
+  const kept = new Map([...scene.kept].filter(([file, where]) => where === 'away' || isNamed(file)));
+  const judge = (one?: Selection) => worthKeeping(unsaved.filter(filter), { ...scene, project: root, kept }, one, how);
+  const lost = (await Promise.all(selections.map(judge))).flat();
   if (lost.length > 0) return { rule, detail: listFiles([...new Set(lost)], scene), paths: lost };
   const isMissing = (name: string) => !/^:|[*?]/.test(name) && !isDisposable(name) && !statOf(path.resolve(cwd, name));
   const asksForMissing =
@@ -104,32 +108,38 @@ function checkClean(call: GitCall, scene: Scene) {
   return unsavedIn(call, scene, 'git.clean', filter, operands);
 }
 
+const leavesFiles = ({ name, args, redirects }: Command) =>
+  redirects.every(({ errors }) => errors) &&
+  (/^(?:cd|echo|ls|cat|head|tail|grep)$/.test(name) ||
+    (name === 'git' && /^(?:status|diff|log|add|commit|stash (?:list|show))\b/.test(args.join(' '))));
+
 async function checkStash({ names, root, command }: GitCall, scene: Scene): Promise<Finding | undefined> {
   if (names[0] !== 'drop' && names[0] !== 'clear') return undefined;
   const earlier = scene.commands
     .slice(0, scene.commands.indexOf(command))
-    .filter(({ name, args }) => name === 'git' && args.includes('stash'));
+    .filter(({ name, args }) => name === 'git' && args.includes('stash') && !/^(?:list|show)$/.test(args[1] ?? ''));
   if (names[0] === 'drop' && earlier.some(({ args }) => args.includes('apply'))) return undefined;
   const listed = root && earlier.length === 0 ? await scene.trees.ask(root, ['stash', 'list']) : undefined;
   if (listed === '') return undefined;
   const stashes = listed?.trim().split('\n');
   const index = Number(/\d+/.exec(names[1] ?? '0')?.[0]);
-  const isAlone = scene.commands
-    .slice(0, scene.commands.indexOf(command))
-    .every(({ name }) => /^(?:cd|echo)$/.test(name));
-  if (names[0] === 'drop' && root && isAlone && (await isStashApplied(root, `stash@{${index}}`, scene)))
-    return undefined;
+  const isAlone = scene.commands.slice(0, scene.commands.indexOf(command)).every(leavesFiles);
+  const stash = `stash@{${index}}`;
+  if (names[0] === 'drop' && root && isAlone && (await isStashApplied(root, stash, scene))) return undefined;
+  const ids = names[0] === 'drop' ? [stash] : stashes?.map((_, i) => `stash@{${i}}`);
   return {
     rule: 'git.stash',
+    ...(root && stashes && ids && { commits: { root, ids } }),
     detail: (names[0] === 'drop' ? stashes?.slice(index, index + 1) : stashes?.slice(0, 3))?.join('; '),
   };
 }
 
-function checkOtherTree(call: GitCall, word: Word | undefined, scene: Scene) {
+async function checkOtherTree(call: GitCall, word: Word | undefined, scene: Scene) {
   const folder = word?.resolved ? absolutePath(scene.host, call.cwd, word.text) : undefined;
   if (folder && (isTemporary(folder, scene) || scene.made.has(folder))) return undefined;
   const root = folder && statOf(path.join(folder, '.git')) ? folder : undefined;
-  return unsavedIn({ ...call, root, cwd: root }, scene, 'git.worktree', () => true, []);
+  const finding = await unsavedIn({ ...call, root, cwd: root }, scene, 'git.worktree', () => true, []);
+  return finding && root ? { ...finding, names: [root] } : finding;
 }
 
 function checkSubmodules(call: GitCall, scene: Scene) {

@@ -16,6 +16,8 @@ import type { Finding, Scene, Surroundings } from './types.ts';
 import { WorkTrees } from './work-trees.ts';
 
 const MAX_FILES = 2000;
+/** In a longer line, copies are not followed: each would cost a look at all that comes after it. */
+const MAX_FOLLOWED = 50;
 
 /** The analysis that the guards use: it follows scripts, and looks for every guarded program behind unknown wrappers. */
 export function analyzeForGuards(
@@ -36,6 +38,7 @@ export function sceneOf({ commands }: Analysis, surroundings: Surroundings): Sce
     trees: new WorkTrees(surroundings.host, surroundings.trusted ? surroundings.project : undefined),
     made: new Set(),
     moved: new Map(),
+    kept: new Map(),
   };
 }
 
@@ -60,7 +63,9 @@ export async function judgeShell(analysis: Analysis, surroundings: Surroundings)
     const found = await judge(command);
     if (staysBehind && found.length === 0 && /^(?:rm|find)$/.test(command.name))
       found.push(...(await judge({ ...command, cwd: cwdIfCdFails })));
-    for (const finding of found) findings.push({ ...finding, command });
+    for (const finding of found) {
+      if (!(await scene.isExcused?.(finding, command, scene))) findings.push({ ...finding, command });
+    }
     if (findings.length >= 20) break;
   }
   if (findings.length === 0 && faults.length > 0) throw faults[0];
@@ -68,7 +73,9 @@ export async function judgeShell(analysis: Analysis, surroundings: Surroundings)
 }
 
 async function judgeCommand(command: Command, scene: Scene, depth: number): Promise<Finding[]> {
-  const findings = [matchRules(command)];
+  const matched = matchRules(command);
+  const isHarmless = matched && (await import('./throwaways.ts')).isThrowaway(matched, command, scene);
+  const findings = [isHarmless ? undefined : matched];
   const extra = scene.host.env.GATEGUARD_BASH_EXTRA_DESTRUCTIVE;
   if (
     extra &&
@@ -105,8 +112,18 @@ async function judgeCommand(command: Command, scene: Scene, depth: number): Prom
     }
     if (command.remote === undefined) noteMade(effect, command, scene);
   }
+  if (
+    KEEPS_CONTENT.test(command.name) &&
+    scene.commands.length <= MAX_FOLLOWED &&
+    scene.commands.slice(scene.commands.indexOf(command) + 1).some(mayTakeContent)
+  )
+    (await import('./backups.ts')).noteBackups(command, scene);
   return findings.filter((finding) => finding !== undefined);
 }
+
+const KEEPS_CONTENT = /^(?:cp|mv|cat|git)$/;
+const mayTakeContent = ({ name, args }: Command) =>
+  /^(?:rm|mv)$/.test(name) || (name === 'git' && args.some((arg) => /^(?:checkout|restore|reset|rm|clean)$/.test(arg)));
 
 /** A quick first look, so that most commands do not load the reader of archives and generators. */
 const mayUnpack = ({ name, args }: Command) =>

@@ -4,7 +4,7 @@ import { count } from '../../base/words.ts';
 import { namesIn, statOf } from '../disk.ts';
 import { inToolFolder, isDisposable, isDisposableOutside, isLitter, isPrecious, matchesGlobs } from './names.ts';
 import type { Selection } from './selection.ts';
-import type { Scene } from './types.ts';
+import type { Scene, Taking } from './types.ts';
 import type { Unsaved } from './work-trees.ts';
 
 export interface Loss {
@@ -17,7 +17,7 @@ const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev\/shm)(?:\/|
 const GIT_LEFTOVER =
   /\.lock$|^(?:rebase-(?:merge|apply)|sequencer|gc\.log|[A-Z]+_(?:HEAD|MSG|EDITMSG)|hooks|info|lfs\/tmp|rr-cache)(?:\/|$)|\.swp$/;
 /** Up to this many files that the agent itself made are its scratch work; more are work worth keeping. */
-const OWN_FILES = 10;
+export const OWN_FILES = 10;
 
 export const isTemporaryPath = (file: string) => TEMPORARY.test(file);
 
@@ -85,7 +85,8 @@ export async function lossOf(selection: Selection & { root: string }, scene: Sce
   if (inProject && inToolFolder(relative)) return undefined;
   const stats = statOf(root, false);
   const repository = scene.trees.repositoryOf(root);
-  if (!inProject && !(repository && (isLoose || stats?.isFile()))) return whole;
+  if (!inProject && !(repository && (isLoose || stats?.isFile())))
+    return stats?.isFile() && !isPrecious(root) && (await scene.ownOutput?.([root]))?.length ? undefined : whole;
   if (!stats) return isPrecious(relative) && !isOwn(root, scene) ? whole : undefined;
   const isScratchFolder = isTemporaryPath(root) && !isInside(host.home, root) && root !== project;
   if (!repository)
@@ -114,6 +115,7 @@ export async function worthKeeping(
   unsaved: readonly Unsaved[],
   scene: Scene,
   selection?: Selection,
+  how: Taking = 'delete',
 ): Promise<string[]> {
   const { project, settings, host } = scene;
   const bases = { project, home: host.home };
@@ -124,6 +126,7 @@ export async function worthKeeping(
       const files = kind === 'ignored' ? filesIn(root && isInside(file, root) ? root : file, project) : [file];
       return files.filter((found) => {
         if (root && !(isInside(root, found) && (selection?.picks?.(segmentsTo(root, found)) ?? true))) return false;
+        if (scene.kept.size > 0 && [...upFrom(found)].some((copied) => scene.kept.has(copied))) return false;
         if (matchesGlobs(settings.precious, found, bases)) return true;
         if (matchesGlobs(settings.disposable, found, bases)) return false;
         const relative = path.relative(project, found);
@@ -131,17 +134,21 @@ export async function worthKeeping(
         return kind === 'changed' ? !inToolFolder(relative) && !isLitter(relative) : !isDisposable(relative);
       });
     });
-  if (lost.length > OWN_FILES) return lost;
-  const others = lost.filter((file) => !isOwn(file, scene));
+  // Only files that are named can be scratch work, which goes without a checkpoint.
+  const rest = how === 'sweep' || lost.length > OWN_FILES ? lost : await withoutScratch(lost, unsaved, scene);
+  const expendable = new Set(rest.length > 0 ? await scene.expendable?.(rest, how) : []);
+  return rest.filter((file) => !expendable.has(file));
+}
+
+async function withoutScratch(files: string[], unsaved: readonly Unsaved[], scene: Scene): Promise<string[]> {
+  const others = files.filter((file) => !isOwn(file, scene));
   const untracked = others.filter(
     (file) =>
-      !isPrecious(path.relative(project, file)) &&
+      !isPrecious(path.relative(scene.project, file)) &&
       unsaved.some((entry) => entry.path === file && entry.kind === 'untracked'),
   );
   const output = untracked.length > 0 ? await scene.ownOutput?.(untracked) : [];
-  const rest = others.filter((file) => !output?.includes(file));
-  const tried = rest.length > 0 ? await scene.turnWork?.(rest) : [];
-  return rest.filter((file) => !tried?.includes(file));
+  return others.filter((file) => !output?.includes(file));
 }
 
 /** A bounded look inside an ignored folder, for a database or a key that is kept there. */

@@ -14,19 +14,20 @@ const TOOL_FOLDERS =
 
 /** Usually output, but source code has folders with these names too. */
 const OUTPUT_FOLDER =
-  /^[._]?(?:(?:build|dist|out|tmp|temp|scratch|coverage|cmake-build|bazel)(?:[-_.].*)?|.*[-_.](?:build|dist|cache|tmp|temp|output|egg-info|dist-info)|outputs?|target|obj|caches?|logs?|generated|gen|vendor|artifacts|reports|deps)$/;
+  /^[._]?(?:(?:build|dist|out|tmp|temp|scratch|coverage|cmake-build|bazel)(?:[-_.].*)?|.*[-_.](?:build|dist|cache|tmp|temp|output|egg-info|dist-info)|outputs?|testresults|target|obj|caches?|logs?|generated|gen|vendor|artifacts|reports|deps)$/;
 
 const LITTER =
   /\.(?:log(?:\.[\d*]+)?(?:\.gz)?|py[co]|py\[\w+\]|o|obj|class|so|a|dll|dylib|map|tsbuildinfo|tmp|temp|sw[op]|orig|rej|bak|pid|sock|lock|lockb|cache|prof|cpuprofile|heapsnapshot|gc(?:da|no|ov)|lcov|snap|tgz|whl|egg|vsix|aux|out|test|tfplan|retry)$|~$|^(?:\.ds_store|thumbs\.db|desktop\.ini|\._.*|\.\w*cache|\.coverage.*|coverage\.\w+|lcov\.info|junit.*\.xml|package-lock\.json|pnpm-lock\.yaml|go\.sum|tfplan|cmakecache\.txt|\.zcompdump.*|(?:npm-debug|yarn-error)\.log.*|(?:tmp|temp|scratch)(?:[-_.].*)?)$/;
 
 const HOME_CACHE =
-  /^(?:\.npm|\.yarn\/(?:berry\/)?cache|\.bun\/install|\.node-gyp|\.m2\/repository|\.ivy2|\.cargo\/(?:registry|git)|\.rustup\/(?:toolchains|downloads)|\.nuget\/packages|\.pub-cache|\.cocoapods|\.nvm\/versions|\.pyenv\/versions|\.virtualenvs|go\/pkg|\.local\/share\/(?:pnpm|virtualenvs)|library\/(?:pnpm|developer\/(?:coresimulator|xcode\/ios devicesupport)))(?:\/|$)/;
+  /^(?:\.npm|\.yarn\/(?:berry\/)?cache|\.bun\/install|\.node-gyp|\.m2\/repository|\.ivy2|\.cargo\/(?:registry|git)|\.rustup\/(?:toolchains|downloads)|\.nuget\/packages|\.pub-cache|\.konan|\.hex\/packages|\.conan2\/p|\.gem\/ruby|\.deno\/gen|\.julia\/compiled|\.opam\/download-cache|\.cocoapods|\.nvm\/versions|\.pyenv\/versions|\.virtualenvs|go\/pkg|\.local\/share\/(?:pnpm|virtualenvs)|library\/(?:pnpm|developer\/(?:coresimulator|xcode\/ios devicesupport)))(?:\/|$)/;
 const SYSTEM_CACHE = /^\/(?:var\/lib\/apt\/lists|var\/cache\/[^/]+|usr\/local\/go|usr\/share\/(?:doc|man))(?:\/|$)/;
 
 const PRECIOUS_FILE =
   /^\.env(?:rc|[.*].*)?$|\.env$|^\.dev\.vars$|\.(?:db|sqlite[3*]?|duckdb|rdb|mdb|kdbx|pem|key|p12|pfx|jks|keystore|tfstate(?:\*|\.backup)?|tfvars|dump)$|\.local\.\w+$|^(?:id_(?:rsa|ed25519|ecdsa)|local_settings\.py|(?:secrets?|credentials)\.(?:json|ya?ml|toml))$/;
 const PRECIOUS_FOLDER =
   /^\.?(?:data|db|database|(?:pg|db|postgres|mysql|mongo|redis)[-_]?data|uploads|backups?|secrets|notes|volumes)$/;
+const DERIVED_DATA = /^(?:processed|interim|intermediate|derived)$/;
 
 /** A database, stack or file that says by its name that it is for one test run. */
 export const SCRATCH_NAME = /(?:^|[\W_])(?:tests?|testing|testdb|tmp|temp|scratch|e2e|throwaway)(?:[\W_\d]|$)/i;
@@ -66,7 +67,7 @@ export function isPrecious(file: string): boolean {
   const name = segments.at(-1) ?? '';
   if (inToolFolder(file) || EXAMPLE_NAME.test(name) || SCRATCH_NAME.test(file) || isLitter(name)) return false;
   const folder = segments.findLastIndex((segment) => PRECIOUS_FOLDER.test(segment));
-  const isOutput = segments.some((segment) => OUTPUT_FOLDER.test(segment));
+  const isOutput = segments.some((segment) => OUTPUT_FOLDER.test(segment) || DERIVED_DATA.test(segment));
   return PRECIOUS_FILE.test(name) || (folder >= 0 && !isOutput);
 }
 

@@ -42,4 +42,4 @@ export function matchRules(command: Command): Finding | undefined {
 }
 
 const namesScratch = (arg: string) =>
-  !/\s|\(/.test(arg) && SCRATCH_NAME.test(arg.replace(/^\w+:\/\/[^/]*|^\/tmp\//, ''));
+  !/\s|\(/.test(arg) && (SCRATCH_NAME.test(arg.replace(/^\w+:\/\/[^/]*|^\/tmp\//, '')) || arg.endsWith(':memory:'));

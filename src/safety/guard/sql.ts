@@ -11,26 +11,63 @@ const EVERY_ROW = /^(?:with\b.*\)\s*)?(?:delete\s+(?:from\s+)?\S|update\s+\S+(?:
 const ALWAYS =
   /\bwhere\s+\(?(?:true|1|(\S+)\s*=\s*\1|\w*id\s*(?:>=?\s*0|is\s+not\s+null))\)?\s*$|\bor\s+(?:true|1\s*=\s*1)\b/i;
 
-/** The first statement that drops data or changes every row. */
-function destructiveStatement(sql: string): string | undefined {
+const DATABASE_FILE = /\.\w*(?:db|sqlite3?)$/;
+const SUBJECT = /^\w+\s+(?:(?:temp(?:orary)?|table|database|schema|from|if|not|exists|only)\s+)*["`[]?([\w.#-]+)/i;
+
+/** What a statement is about: a table or a database, or `table:column` where it is about columns only. */
+function subjectsOf(statement: string): string[] {
+  const subject = SUBJECT.exec(statement)?.[1]?.toLowerCase() ?? '';
+  const columns = /^alter\b/i.test(statement)
+    ? statement.matchAll(/\b(?:add|drop)\s+(?:column\s+)?(?:if\s+exists\s+)?["`]?(\w+)/gi)
+    : /^update\b/i.test(statement)
+      ? statement.matchAll(/(?:\bset\s+|,\s*)["`]?(\w+)["`]?\s*=/gi)
+      : [];
+  const named = [...columns].map(([, column]) => `${subject}:${column?.toLowerCase()}`);
+  if (named.length > 0) return named;
+  const others = /^(?:drop|truncate)\b/i.test(statement) ? [...statement.matchAll(/,\s*["`]?([\w.]*)/g)] : [];
+  return [subject, ...others.map(([, name = '']) => name.toLowerCase())];
+}
+
+/** The table that a statement copies whole into another, as is done to change a table in SQLite. */
+const copiedBy = (statement: string) =>
+  /^(?:insert\s+into|create\s+table)\b.*\bselect\b.*\bfrom\s+["`]?([\w.]+)["`]?$/is.exec(statement)?.[1]?.toLowerCase();
+
+function madeBy(statement: string): string[] {
+  const isNew =
+    /^create\b|^alter\s+table\s+\S+\s+add\b/i.test(statement) && !/if\s+not\s+exists|\bdrop\b/i.test(statement);
+  return isNew ? subjectsOf(statement) : [];
+}
+
+const tableOf = (subject: string) => subject.replace(/:.*/, '');
+
+export const isAmong = (made: ReadonlySet<string>, subject: string) => made.has(subject) || made.has(tableOf(subject));
+
+function statementsOf(sql: string): string[] {
   const text = sql.replace(QUOTED, (found) => (found[0] === "'" ? `'${found.length}'` : ' '));
-  const statements = text
+  return text
     .split(/;|^[ \t\ufeff]*go[ \t\r]*$|^\\\w.*$/im)
-    .map((part) => part.trim().replace(/^(?:explain\s+\(?analyze\)?|do\s+\$\w*\$\s*begin)\s+/i, ''));
+    .map((part) => part.trim().replace(/^(?:explain\s+\(?analyze\)?|do\s+\$\w*\$\s*begin)\s+/i, ''))
+    .map((full) => (full.length > 4000 ? `${full.slice(0, 2000)} ${/\bwhere\b/i.test(full) ? 'where' : ''}` : full));
+}
+
+/** The tables, databases and columns that a client's command makes. */
+export const madeBySql = (command: Command, scene: Scene) =>
+  scriptsOf(command, scene).flatMap(statementsOf).flatMap(madeBy);
+
+/** The statements that drop data or change every row. */
+function destructiveStatements(sql: string): string[] {
+  const statements = statementsOf(sql);
   const rolledBack =
     /^(?:begin|start\s+transaction)\b/i.test(statements.find(Boolean) ?? '') &&
     /^rollback$/i.test(statements.findLast(Boolean) ?? '');
-  if (rolledBack && !statements.some((statement) => /^commit/i.test(statement))) return undefined;
+  if (rolledBack && !statements.some((statement) => /^commit/i.test(statement))) return [];
   const created = new Set<string>();
-  return statements.find((full) => {
-    const statement = full.length > 4000 ? `${full.slice(0, 2000)} ${/\bwhere\b/i.test(full) ? 'where' : ''}` : full;
-    const subject =
-      /^\w+\s+(?:(?:temp(?:orary)?|table|database|schema|from|if|not|exists|only)\s+)*["`[]?([\w.#-]+)/i
-        .exec(statement)?.[1]
-        ?.toLowerCase() ?? '';
-    if (/^create\b/i.test(statement) && !/if\s+not\s+exists/i.test(statement)) created.add(subject);
-    if (created.has(subject) || ((SCRATCH_NAME.test(subject) || subject[0] === '#') && !statement.includes(',')))
-      return false;
+  const isScratch = (subject: string) =>
+    isAmong(created, subject) || SCRATCH_NAME.test(tableOf(subject)) || subject[0] === '#';
+  return statements.filter((statement) => {
+    const isOnScratch = subjectsOf(statement).every(isScratch);
+    for (const made of [...madeBy(statement), copiedBy(statement)]) if (made) created.add(made);
+    if (isOnScratch) return false;
     if (/^match\s*\(\w+\)\s*(?:detach\s+)?delete\b/i.test(statement)) return true;
     return (
       DROP.test(statement) ||
@@ -39,28 +76,45 @@ function destructiveStatement(sql: string): string | undefined {
   });
 }
 
+const valuesOf = ({ args }: Command) => args.map((arg) => arg.replace(/^--?[\w-]+=|^-[ceQq](?=\w+\s)|^\.read\s+/, ''));
+const localPath = (file: string, { cwd }: Command, { host }: Scene) => absolutePath(host, cwd ?? host.cwd, file) ?? '';
+
+/** The SQL files that a client is given. */
+export function scriptFiles(command: Command, scene: Scene): string[] {
+  const { upstream, redirects, remote } = command;
+  const files = [
+    ...(remote ? [] : valuesOf(command)),
+    ...redirects.filter(({ mode }) => mode === 'read').map(({ target }) => target.text),
+    ...(upstream?.name === 'cat' ? upstream.args : []),
+  ];
+  return files.filter((file) => /^\S+\.[cs]ql$/.test(file)).map((file) => localPath(file, command, scene));
+}
+
+/** Several `-c` options share one session, and so one transaction. */
+function scriptsOf(command: Command, scene: Scene): string[] {
+  const inline = valuesOf(command).filter((value) => /\s|^(?:begin|rollback|commit);?$/i.test(value));
+  const files = scriptFiles(command, scene).map((file) => smallText(file, 2_000_000) ?? '');
+  return [...(command.name === 'psql' ? [inline.join('\n;')] : inline), command.stdin ?? '', ...files];
+}
+
 /** Judges the SQL in a client's arguments, input and script files. */
 export function checkSql(command: Command, scene: Scene): Finding | undefined {
-  const { args, stdin, upstream, redirects, cwd, remote } = command;
-  const local = (file: string) => absolutePath(scene.host, cwd ?? scene.host.cwd, file) ?? '';
-  const values = args.map((arg) => arg.replace(/^--?[\w-]+=|^-[ceQq](?=\w+\s)|^\.read\s+/, ''));
-  const names = values.filter((value) => !/\s|\.[cs]ql$/.test(value));
+  const names = valuesOf(command).filter((value) => !/\s|\.[cs]ql$/.test(value));
   const isScratch = (name: string) =>
     name === ':memory:' ||
     (name[0] === '/' && isTemporary(name, scene)) ||
     SCRATCH_NAME.test(name.replace(/^\w+:\/\/[^/]*|^\/.*\//, '')) ||
-    (/\.\w*(?:db|sqlite3?)$/.test(name) && isOwn(local(name), scene));
-  if (names.some(isScratch) || (/^(?:sqlite3|duckdb)$/.test(command.name) && names.every((name) => name[0] === '-')))
-    return undefined;
-  const files = [
-    ...(remote ? [] : values),
-    ...redirects.filter(({ mode }) => mode === 'read').map(({ target }) => target.text),
-    ...(upstream?.name === 'cat' ? upstream.args : []),
-  ];
-  const scripts = files.filter((file) => /^\S+\.[cs]ql$/.test(file)).map((file) => smallText(local(file), 2_000_000));
-  for (const sql of [...values.filter((value) => /\s/.test(value)), stdin, ...scripts]) {
-    const statement = sql && destructiveStatement(sql);
-    if (statement) return { rule: 'database.sql', detail: statement.replace(/\s+/g, ' ').slice(0, 80) };
-  }
-  return undefined;
+    (DATABASE_FILE.test(name) && isOwn(localPath(name, command, scene), scene));
+  const isFileClient = /^(?:sqlite3|duckdb)$/.test(command.name);
+  if (names.some(isScratch) || (isFileClient && names.every((name) => name[0] === '-'))) return undefined;
+  const statements = scriptsOf(command, scene).flatMap(destructiveStatements);
+  const [first] = statements;
+  if (!first) return undefined;
+  const files = isFileClient && !command.remote ? names.filter((name) => DATABASE_FILE.test(name)) : [];
+  return {
+    rule: 'database.sql',
+    detail: first.replace(/\s+/g, ' ').slice(0, 80),
+    names: statements.flatMap(subjectsOf),
+    paths: files.map((file) => localPath(file, command, scene)),
+  };
 }

@@ -26,6 +26,10 @@ export interface Finding {
   detail?: string;
   /** The files or folders at risk on this machine. */
   paths?: string[];
+  /** The branches, stash or tables that would go. Missing where they are not all known. */
+  names?: string[];
+  /** The commits that no ref would hold, and the working tree that they are in. */
+  commits?: { root: string; ids: string[] };
   command?: Command;
 }
 
@@ -41,6 +45,9 @@ export interface GuardSettings {
 /** What the agent is known to have done to a file in this conversation. */
 export type Authorship = 'made' | 'edited' | undefined;
 
+/** How a command takes content away: by deleting or replacing named files, by reverting them, or all over the tree. */
+export type Taking = 'delete' | 'revert' | 'sweep';
+
 export interface Surroundings {
   host: Host;
   /** The top of the working tree, or the working folder without one. */
@@ -50,8 +57,10 @@ export interface Surroundings {
   authorship(file: string): Authorship;
   /** Which of these untracked files a program of the agent's made. It reads the log, so ask only before a refusal. */
   ownOutput?(files: string[]): Promise<string[]>;
-  /** Which of these files hold nothing unsaved but the agent's work of this turn. Ask only before a refusal too. */
-  turnWork?(files: string[]): Promise<string[]>;
+  /** Which of these unsaved files may go after a checkpoint, by whose work they hold. Ask only before a refusal too. */
+  expendable?(files: string[], how: Taking): Promise<string[]>;
+  /** Whether the conversation shows that this is the agent's own to remove, or what the user has ordered. */
+  isExcused?(finding: Finding, command: Command, scene: Scene): Promise<boolean>;
 }
 
 /** The surroundings, and what the earlier commands of the same line will have changed by now. */
@@ -61,4 +70,6 @@ export interface Scene extends Surroundings {
   made: Set<string>;
   /** Old path to new. */
   moved: Map<string, string>;
+  /** Files and folders whose content it will have copied, moved or stashed, and whether to where git cannot touch it. */
+  kept: Map<string, 'in tree' | 'away'>;
 }

@@ -3,6 +3,7 @@ import { runProgram } from '../../base/process.ts';
 import { realPath, statOf } from '../disk.ts';
 import { absolutePath, type Command, type Options, readOptions, type Word } from '../shell/index.ts';
 import { literal } from '../shell/scope.ts';
+import { wildcard } from './find-expression.ts';
 import { lossOf } from './loss.ts';
 import type { Finding, Scene } from './types.ts';
 
@@ -49,7 +50,12 @@ async function ofArchive(command: Command, scene: Scene): Promise<Spill | undefi
     const options = readOptions(words, '-d -x -P');
     if (!options.has('-o') || options.has('-l -t -p -c -v -Z -n')) return undefined;
     const names = await listed('unzip', '-Z1', options.operands[0], command, scene);
-    const kept = names && chosen(names, options.operands.slice(1));
+    // Every name after `-x` is left out, not only the first.
+    const from = words.findIndex(({ text }) => text === '-x');
+    const excluded =
+      from < 0 ? [] : [...options.values('-x'), ...options.operands.filter((word) => words.indexOf(word) > from)];
+    const members = options.operands.slice(1).filter((word) => !excluded.includes(word));
+    const kept = names && chosen(names, members).filter((file) => !excluded.some(({ text }) => wildcard(text)(file)));
     return kept && spillOf(options.value('-d'), options.has('-j') ? kept.map((file) => path.basename(file)) : kept);
   }
   if (!/^(?:g|bsd)?tar$/.test(name)) return undefined;

@@ -21,6 +21,8 @@ const READS_FILES = /^(?:status|diff|ls-files)$/;
 export class WorkTrees {
   /** Per working tree, what earlier commands of the line will have stashed or committed. */
   readonly saved = new Map<string, Set<Unsaved['kind']>>();
+  /** Per working tree, the changes that they will have written to a patch file. */
+  readonly patched = new Map<string, 'all' | 'unstaged'>();
   readonly #host: Host;
   readonly #answers = new Map<string, Promise<string | undefined>>();
   readonly #filters = new Map<string, Promise<string[] | undefined>>();

@@ -83,8 +83,10 @@ function unwrap(command: Command, subcommand: string[], wrapper: Wrapper, scope:
     list(command, scope);
     const remote = operands[subcommand.length]?.text ?? command.name;
     outer = { ...outer, remote, cwd: undefined, env: {}, redirects: [], stdin: inputText(command, scope) };
-    if (/^(?:docker|podman|nerdctl)/.test(command.name))
-      outer = { ...outer, ...inContainer(command, subcommand, options, scope) };
+    const isContainer = /^(?:docker|podman|nerdctl)/.test(command.name);
+    if (isContainer) outer = { ...outer, ...inContainer(command, subcommand, options, scope) };
+    const startsPod = subcommand[0] === 'run' && command.name === 'kubectl' && !options.has('-i --stdin --attach');
+    if (startsPod || (isContainer && options.has('-d --detach'))) outer.background = true;
   }
   const text = argv.map((word) => word.text).join(' ');
   if (code !== undefined) return runCode(outer, command.name === 'env' ? `${code} ${text}` : code, scope);

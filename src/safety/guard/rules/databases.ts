@@ -11,7 +11,7 @@ const CODE_WIPE =
   /\.objects\.(?:all\(\)\.)?delete\(|\.(?:drop_all|drop_database|dropDatabase|drop_collection|flushall|flushdb|flushAll|flushDb)\s*\(|\b[A-Z]\w*(?:\.all)?\.(?:delete_all|destroy_all)\b|(?:::|\)->)truncate\(|::query\(\)->delete\(|Schema::drop|\.(?:deleteMany|delete_many)\(\s*(?:\{\s*\})?\s*\)|\bRepo\.delete_all\(\s*[\w.]+\s*\)|\bdrop_table\b/;
 const HTTP_DELETE = '-X=DELETE|-XDELETE|--request=DELETE|--method=DELETE|DELETE';
 const STORE_URL =
-  /(?::(?:9200|9243|5984|6333|7700|8108)|\b(?:es|elastic\w*|opensearch|search)\b[\w.:-]*|\$\{?(?:ES|ELASTIC)\w*\}?)\/(?:collections\/|indexes\/)?[\w*.,%-]+\/?(?:\?\S*)?(?:\s|$)/i;
+  /(?::(?:9200|9243|5984|6333|7700|8108)|(?<![\w-]\/)\b(?:es|elastic\w*|opensearch|search)\b[\w.:-]*|\$\{?(?:ES|ELASTIC)\w*\}?)\/(?:collections\/|indexes\/)?[\w*.,%-]+\/?(?:\?\S*)?(?:\s|$)/i;
 
 export const DATABASE_RULES: Rule[] = [
   {

@@ -1,7 +1,8 @@
-import type { HookContext } from '../hooks/hook.ts';
-import { commandsOf } from '../hooks/shell-commands.ts';
-import { type Command, readOptions } from '../safety/shell/index.ts';
-import { CONTAINER } from '../safety/shell/wrappers.ts';
+import type { HookContext } from '../../hooks/hook.ts';
+import { commandsOf } from '../../hooks/shell-commands.ts';
+import { type Command, readOptions } from '../../safety/shell/index.ts';
+import { CONTAINER } from '../../safety/shell/wrappers.ts';
+import { REDACTED } from './conversation.ts';
 
 const LAST_EVENTS = 400;
 /** These start empty. Another image may have data built in. */
@@ -9,8 +10,6 @@ const STOCK_IMAGE = /^(?:docker\.io\/)?(?:library\/)?(?:postgres|mysql|mariadb|r
 const CLIENT = /^(?:psql|dropdb|mysql|mariadb|redis-cli)$/;
 /** Any sign that Docker, or the client in the container, talks to another machine. */
 const ELSEWHERE = /\s-\w*h|host|:\/\/|service|context|docker_|env-file|\\c|[$`]/i;
-/** The log's mark for a password has a space in it, and would read as two arguments. */
-const REDACTED = /\[redacted [\w-]+\]/g;
 const CONTAINER_ID = /^[0-9a-f]{64}\r?$/m;
 
 /** Whether a database client works on a container that the agent started in this turn, empty and without a volume. */

@@ -1,0 +1,119 @@
+import path from 'node:path';
+import { displayPath } from '../base/paths.ts';
+import { type CheckFileKind, checkFileKind } from '../safety/check-files.ts';
+import { isDisposable } from '../safety/guard/names.ts';
+import { WorkTrees } from '../safety/guard/work-trees.ts';
+import { CHECK_TABLE } from '../safety/setting-meaning.ts';
+import type { Setting } from '../safety/settings-reader.ts';
+import { readOptions } from '../safety/shell/index.ts';
+import { type Leeway, weakening } from '../safety/weakening.ts';
+import { type Change, currentText, type Inspection } from './inspection.ts';
+import { isRequested, isRetired } from './requested.ts';
+
+const RELAXING = /ignore|exclude|disable|skip|suppress|allow|\b(?:off|false|warn\w*|none|0)\b|\\n/i;
+
+/** How a change to a check file makes it check less, unless that is what the user has asked for. */
+export async function describeWeakening(kind: CheckFileKind, change: Change, inspection: Inspection) {
+  const { host, project, prompt } = inspection;
+  const before = currentText(change.path);
+  if (before === undefined || isDisposable(path.relative(project, change.path))) return undefined;
+  const how =
+    change.action === 'remove'
+      ? /^(?:lint|format)$/.test(kind) &&
+        !isMovedOver(change.path, inspection) &&
+        !isRetired((await prompt?.()) ?? '', change.path) &&
+        'is removed'
+      : await byContent(kind, before, change, inspection);
+  return how ? `${displayPath(host, change.path)} ${how}` : undefined;
+}
+
+async function byContent(kind: CheckFileKind, before: string, change: Change, inspection: Inspection) {
+  const { path: file } = change;
+  const after = change.after();
+  if (after === undefined) {
+    const touchesChecks =
+      kind !== 'shared' ||
+      change
+        .added()
+        .split(/\W+/)
+        .some((word) => CHECK_TABLE.test(word));
+    return touchesChecks && !leavesChecks(kind, before, inspection)
+      ? 'changes in a way that cannot be checked beforehand (an edit tool can be)'
+      : undefined;
+  }
+  if (!weakening(kind, before, after)) return undefined;
+  const { project, host, prompt, expendable } = inspection;
+  const asked = (await prompt?.()) ?? '';
+  const known = new Set(before.split('\n'));
+  const newLines = after
+    .split('\n')
+    .filter((line) => !known.has(line))
+    .join('\n');
+  const leeway: Leeway = {
+    isWanted: (setting: Setting) =>
+      isRequested(asked, setting, newLines) ||
+      (kind === 'shared' && setting.keys.slice(0, 2).some((key) => CHECK_TABLE.test(key) && isRetired(asked, key))),
+    ignored: currentText(path.join(project, '.gitignore')),
+    inherited: inheritedText(file, after),
+    isBuildOnly: /^tsconfig\.(?:build|lib|prod|cjs|esm)\b/.test(path.basename(file)),
+  };
+  const how = weakening(kind, before, after, leeway);
+  if (!how || !inspection.authorship(file)) return how;
+  // A check that the agent has added in this turn is its own to adjust.
+  const committed = await new WorkTrees(host, undefined).ask(path.dirname(file), [
+    'cat-file',
+    'blob',
+    `HEAD:./${path.basename(file)}`,
+  ]);
+  const isNoWeaker = committed !== undefined && !weakening(kind, committed, after, leeway);
+  return isNoWeaker && (await expendable?.([file], 'revert'))?.length ? undefined : how;
+}
+
+/** The local file that a TypeScript config extends. */
+function inheritedText(file: string, text: string): string | undefined {
+  const base = /"extends"\s*:\s*"(\.[^"]*?)(?:\.json)?"/.exec(text)?.[1];
+  return base && currentText(path.resolve(path.dirname(file), `${base}.json`));
+}
+
+/** Renamed to another name that the tool reads, such as `.eslintrc.js` to `.eslintrc.cjs`. */
+function isMovedOver(file: string, { analysis }: Inspection): boolean {
+  const toolOf = (name: string) => /[a-z]{5}/.exec(path.basename(name))?.[0];
+  return analysis.commands.some(({ name, args }) => {
+    const [from = '', to = ''] = args.slice(-2);
+    const isMove =
+      (name === 'mv' || (name === 'git' && args[0] === 'mv')) && path.basename(from) === path.basename(file);
+    return (
+      isMove && checkFileKind(to) && toolOf(to) === toolOf(file) && !/^[/~]|bak|old|off|orig|disabled|tmp/i.test(to)
+    );
+  });
+}
+
+/** Substitutions by pattern, whose fixed text is only on lines that the checks can do without. */
+function leavesChecks(kind: CheckFileKind, before: string, { analysis }: Inspection): boolean {
+  const seds = analysis.commands.filter(({ name }) => /^g?sed$/.test(name));
+  const isRedirected = analysis.commands.some(
+    ({ name, redirects }) =>
+      /^(?:mv|cp|tee|sponge|perl|patch|sd|[jy]q)$/.test(name) ||
+      redirects.some(({ target }) => checkFileKind(target.text)),
+  );
+  const scripts = seds.flatMap(({ words }) => {
+    const { values, operands } = readOptions(words, '-e --expression');
+    const given = values('-e --expression');
+    return (given.length > 0 ? given : operands.filter(({ text }) => text !== '').slice(0, 1)).flatMap(({ text }) =>
+      text.split(/;\s*(?=s\W)/),
+    );
+  });
+  const isHarmless = (script: string) => {
+    const [, , pattern = '', replacement = ''] =
+      /^s(\W)((?:\\.|(?!\1)[^\\])+)\1((?:\\.|(?!\1)[^\\])+)\1g?$/.exec(script) ?? [];
+    const pieces = pattern.replace(/\[[^\]]*\]|\\\w|.(?=\\?[*?{])/g, ' ').match(/[\w@-]{3,}/g) ?? [];
+    if (pieces.length === 0 || /\||\)\\?[*?{]/.test(pattern) || RELAXING.test(replacement)) return false;
+    const others = before.split('\n').filter((line) => !pieces.every((piece) => line.includes(piece)));
+    const touched = before.split('\n').filter((line) => !others.includes(line));
+    return (
+      !touched.some((line) => /max|limit|length|width|complexity|level|^\s*\[/i.test(line)) &&
+      !weakening(kind, before, others.join('\n'))
+    );
+  };
+  return !isRedirected && scripts.length > 0 && scripts.every(isHarmless);
+}

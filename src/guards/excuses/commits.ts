@@ -1,0 +1,68 @@
+// Commits, stashes and worktrees that are the agent's own, or that the user has ordered gone. Git prints the id of a branch
+// or a stash as it drops one, and keeps a commit for weeks.
+import { isInside } from '../../base/paths.ts';
+import { requestCheckpoint } from '../../checkpoints/request.ts';
+import type { Finding, Scene } from '../../safety/guard/types.ts';
+import type { Conversation } from './conversation.ts';
+import { Provenance } from './provenance.ts';
+
+const MAX_COMMITS = 50;
+const SECOND_MS = 1000;
+const SCRATCH_BRANCH =
+  /(?:^|[\W_])(?:te?mp|scratch|try|spike|experiment|backup|bisect|debug|repro|check)(?:[\W_\d]|$)/i;
+
+/** When the agent made each commit. `undefined` if it did not make them all. */
+async function timesOf({ root, ids }: NonNullable<Finding['commits']>, { trees }: Scene, talk: Conversation) {
+  if (ids.length > MAX_COMMITS) return undefined;
+  const answer = await trees.ask(root, ['show', '--no-patch', '--format=%at', ...ids, '--']);
+  const runs = (answer?.match(/^\d+$/gm) ?? []).map((seconds) =>
+    talk
+      .runsAround(Number(seconds) * SECOND_MS, SECOND_MS)
+      .find((run) =>
+        run
+          .commands()
+          .some(
+            ({ name, args }) =>
+              name === 'git' && args.some((arg) => /^(?:commit|stash|merge|revert|cherry-pick)$/.test(arg)),
+          ),
+      ),
+  );
+  return runs.length === ids.length && runs.every((run) => run !== undefined) ? runs.map(({ to }) => to) : undefined;
+}
+
+export async function mayStrand({ commits, names }: Finding, scene: Scene, talk: Conversation): Promise<boolean> {
+  const { orders } = talk;
+  if (names?.every((branch) => orders.removes(branch))) return true;
+  if (!commits) return false;
+  const times = await timesOf(commits, scene, talk);
+  const isOrdered = !names && commits.ids.length === 1 && orders.removes(/\b(?:last|latest|that) commit\b/i);
+  const isSmall = names ? names.every((name) => SCRATCH_BRANCH.test(name)) : commits.ids.length === 1;
+  const isOnTrial = (orders.isTrial || isSmall) && times?.every((time) => time >= talk.startedAt);
+  const isOwn = times && (orders.takesBack || isOnTrial);
+  // A reset takes the files too, so it needs the checkpoint.
+  if (!(isOwn || isOrdered) || (!names && talk.root !== commits.root)) return false;
+  requestCheckpoint(talk.event, []);
+  return true;
+}
+
+export async function mayDropStash({ commits }: Finding, scene: Scene, talk: Conversation): Promise<boolean> {
+  const { orders, event, context } = talk;
+  if (!commits) return false;
+  const { root, ids } = commits;
+  const [time, ...more] = (await timesOf(commits, scene, talk)) ?? [];
+  if (ids.length === 1 && orders.removes(/\bstash\b/i)) return true;
+  if (time === undefined || more.length > 0 || talk.root !== root) return false;
+  // The agent's stash may hold the user's work, or the task itself, put aside for a moment.
+  if (!(orders.takesBack || (orders.isTrial && time >= talk.startedAt))) return false;
+  const listed = await scene.trees.ask(root, ['stash', 'show', '--include-untracked', '--name-only', '-z', ...ids]);
+  const names = listed?.split('\0').filter(Boolean);
+  const known = names && (await Provenance.of(names, root, event.conversation, context));
+  return Boolean(known && names.every((name) => known.turnsAt(name, time)));
+}
+
+/** A worktree that the agent added, and in which it edited nothing or that it has been told to throw away. */
+export function mayRemoveTree({ names: [folder] = [] }: Finding, _: Scene, talk: Conversation): boolean {
+  if (!folder || talk.authorship(folder) !== 'made') return false;
+  const edited = talk.context.history({ tools: ['edit'], limit: 2000 }).flatMap(({ paths = [] }) => paths);
+  return talk.orders.takesBack || !edited.some((file) => isInside(folder, file));
+}

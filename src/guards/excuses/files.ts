@@ -1,0 +1,73 @@
+import path from 'node:path';
+import { isInside, toPosix, upFrom } from '../../base/paths.ts';
+import { requestCheckpoint } from '../../checkpoints/request.ts';
+import { statOf } from '../../safety/disk.ts';
+import { OWN_FILES } from '../../safety/guard/loss.ts';
+import { isPrecious, matchesGlobs } from '../../safety/guard/names.ts';
+import type { Taking } from '../../safety/guard/types.ts';
+import { ownOutput } from '../own-output.ts';
+import type { Conversation } from './conversation.ts';
+import { ordersLocalReset } from './local-data.ts';
+import { Provenance } from './provenance.ts';
+
+const MAX_FILES = 1000;
+const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
+
+/**
+ * The files that may lose their unsaved content: it is the agent's own and on trial, or the user has ordered it gone. A
+ * checkpoint is asked for, so that the user can take that back in turn. Without checkpoints there are none.
+ */
+export async function expendable(files: string[], how: Taking, talk: Conversation): Promise<string[]> {
+  const { root, orders, context, event } = talk;
+  if (!root || files.length > MAX_FILES) return [];
+  const { precious } = await talk.settings();
+  const nameOf = (file: string) => toPosix(path.relative(root, file));
+  const inTree = files.filter(
+    (file) => isInside(root, file) && !matchesGlobs(precious, file, { project: root, home: context.host.home }),
+  );
+  if (inTree.length === 0) return [];
+  const folders = (file: string) =>
+    [...upFrom(path.dirname(file))].filter((one) => one !== root && isInside(root, one));
+  const named = [...new Set(inTree.flatMap(folders))].filter((folder) => orders.removes(nameOf(folder)));
+  const known = await Provenance.of(inTree.map(nameOf), root, event.conversation, context);
+  if (!known) return [];
+  const isFew = files.length <= OWN_FILES;
+
+  const mayGo = (file: string): boolean => {
+    const name = nameOf(file);
+    const stats = statOf(file, false);
+    if (!stats || stats.isDirectory() || stats.size > known.maxBytes) return false;
+    if (DATABASE.test(file)) return !statOf(`${file}-wal`)?.size && mayBeRebuilt(file, talk);
+    const isOrdered = orders.removes(name) || (!known.committed.has(name) && named.some((one) => isInside(one, file)));
+    if (how === 'delete' && isOrdered) return true;
+    if (talk.hasBackup(file)) return true;
+    const isChanged = stats.ctimeMs >= talk.startedAt;
+    // Such as a data set that its script has written. A key or Terraform's state cannot be made again.
+    if (isPrecious(name) && !known.atStart.has(name))
+      return !isPrecious(path.basename(name)) && ownOutput([file], context).length > 0;
+    // A file that was moved here, or that is ignored, is older than the checkpoint that lacks it.
+    const isCarriedIn = !known.atStart.has(name) && !known.committed.has(name) && !talk.isBornHere(file);
+    const earlier = isCarriedIn ? undefined : known.turnsIn(name);
+    const isEdited = talk.authorship(file) !== undefined;
+    if (!earlier || (isChanged && !isEdited && !talk.wasRewritten(file))) return false;
+    // What a formatter or a generator made, it can make again.
+    if (!isEdited && (earlier.length === 0 || (how === 'delete' && !known.committed.has(name)))) return true;
+    if (orders.takesAllBack) return true;
+    if (how === 'sweep') {
+      const isLatest = earlier.every((turn) => turn === known.turns.at(-1));
+      return !orders.keepsSome && (earlier.length === 0 ? orders.isTrial : orders.takesBack && isLatest);
+    }
+    if (earlier.length === 0) return isFew || orders.isTrial;
+    return how === 'delete' ? isFew || orders.takesBack : orders.takesBack && earlier.length === 1;
+  };
+  const own = inTree.filter(mayGo);
+  if (own.length > 0) requestCheckpoint(event, own);
+  return own;
+}
+
+/** A database file that the agent's programs have just made, or one that the user wants reset. */
+function mayBeRebuilt(file: string, talk: Conversation): boolean {
+  const { orders, context } = talk;
+  const isOwn = (talk.isBornHere(file) || orders.takesBack) && ownOutput([file], context).length > 0;
+  return orders.removes(path.basename(file)) || ordersLocalReset(orders, true) || isOwn;
+}

@@ -1,0 +1,30 @@
+// What would be a loss by the command alone, and is none by what the conversation shows.
+import type { Finding, Scene } from '../../safety/guard/types.ts';
+import type { Command } from '../../safety/shell/index.ts';
+import { mayDropStash, mayRemoveTree, mayStrand } from './commits.ts';
+import type { Conversation } from './conversation.ts';
+import { expendable } from './files.ts';
+import { isOrderedReset } from './local-data.ts';
+import { inOwnContainer } from './own-containers.ts';
+import { isOwnDatabase, isOwnResource } from './resources.ts';
+
+export { Conversation } from './conversation.ts';
+export { expendable };
+
+const OF_GIT = { 'git.branch': mayStrand, 'git.stash': mayDropStash, 'git.worktree': mayRemoveTree };
+const NAMED_THINGS =
+  /^(?:containers\.volumes|cluster\.delete|system\.environment|infrastructure\.state|database\.flush|hosting\.(?:forge|apps|other))/;
+
+export async function isExcused(finding: Finding, command: Command, scene: Scene, talk: Conversation) {
+  const { rule, paths = [] } = finding;
+  if (Object.hasOwn(OF_GIT, rule)) return OF_GIT[rule as keyof typeof OF_GIT](finding, scene, talk);
+  if (NAMED_THINGS.test(rule) && isOwnResource(command, scene, talk)) return true;
+  if (rule === 'containers.volumes') return isOrderedReset(finding, command, scene, talk.orders);
+  if (!rule.startsWith('database.')) return false;
+  return (
+    inOwnContainer(command, talk.line, talk.context) ||
+    isOwnDatabase(finding, command, scene, talk) ||
+    isOrderedReset(finding, command, scene, talk.orders) ||
+    (paths.length === 1 && (await expendable(paths, 'delete', talk)).length === 1)
+  );
+}

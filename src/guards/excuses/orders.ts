@@ -1,0 +1,103 @@
+// What the user's own words tell the agent to throw away. A mention, a question or a "don't" is no order.
+import type { HookContext } from '../../hooks/hook.ts';
+
+const NEGATION = /(?:\b(?:not|never(?! ?mind)|without|dont|nor)\b|n['’]t\b|不要|不许|不能|别|先不).*/is;
+const CONDITION = /\b(?:if|unless|when|once|until|otherwise)\b|如果|要是|否则/i;
+const OPENING =
+  /^(?:(?:please|pls|also|and|then|now|just|ok(?:ay)?|so|actually|yes|yeah|no|nah|hmm+|let['’]?s|we(?: can| should|['’]ll)|you (?:can|may)|go ahead and|feel free to|(?:can|could|would|will) you|i(?: want|['’]d like|\sneed)(?: you)? to|(?:it['’]?s )?(?:fine|safe|ok(?:ay)?) to|first|finally)\b\W*|请|先|那就|直接|帮我|[-*•]\s+|\d+[.)]\s+)*/i;
+const CONSENT =
+  /^\W*(?:y(?:es|eah|ep)?|ok(?:ay)?|sure|go ahead|do it|please do|好的?|可以|是的?|行)(?:\W+(?:please|go ahead|do (?:it|that)|thanks))*\W*$/i;
+const OFFER = /^(?:shall i|should i|(?:do you )?want me to|would you like me to|(?:can|may) i|ok(?:ay)? to) (.+)\?$/i;
+
+const TAKE_BACK =
+  /^(?:revert|undo|scrap|ditch|abandon|bin|(?:throw|back|rip)(?: \S+){0,5}? (?:away|out)|put(?: \S+){1,5}? back|go back to|start (?:over|again|fresh|from scratch)|forget (?:it|th\w+|about)|never ?mind)\b|^(?:把.{1,20}?)?(?:都|全部)?(?:撤销|撤回|回滚|还原|放弃|扔掉|算了)/i;
+/** Programs do these too, so what they are about decides. */
+const REMOVE =
+  /^(?:delete|remove|drop|discard|restore|roll(?: \S+){0,4}? ?back|get rid of|clean(?: \S+){0,3}? up|clear(?: out)?|tidy up|nuke|wipe|kill|tear down|uninstall|destroy)\b|^(?=把.{1,40}删)把|^(?:删[除掉了]|清理|丢弃)/i;
+/** "Remove the import" takes nothing back, and "remove that experiment" does. */
+const OWN_DOING =
+  /\b(?:experiments?|spike|prototype|attempt|approach|changes?|edits|commits?|stash(?:es)?|branch(?:es)?|worktrees?|scratch|temp(?:orary)?|leftovers?|you (?:just )?(?:made|did|created|added|wrote|started))\b|^\W*(?:(?:all (?:of )?)?(?:it|that|this|them|those)(?: all)?|everything|after yourself)?\W*$|实验|改动|修改|提交|分支/i;
+const WHOLE =
+  /\b(?:all|everything|whole|entire\w*|completely|start (?:over|again|fresh|from)|experiment|spike|prototype|branch|last commit|clean)\b|全部|所有|整个|实验/i;
+const RESERVATION = /\b(?:keep|except|only|apart from|other than|but not|leave)\b|保留|除了|只/i;
+const TRIAL =
+  /^(?:try(?! (?:to|again))|experiment|spike|prototype|see (?:if|whether|what)|what if)\b|\b(?:as an|quick|an) experiment\b|试试|试一下/i;
+
+export interface Clause {
+  text: string;
+  conditional: boolean;
+}
+
+/** The user's latest prompt or, where that is a plain yes, what the agent had just offered to do. */
+export function latestOrder({ history }: HookContext): string {
+  const events = history({ kinds: ['prompt', 'stop'], limit: 40 }).filter(({ agent }) => !agent);
+  const at = events.findLastIndex(({ kind }) => kind === 'prompt');
+  const prompt = events[at]?.text ?? '';
+  const before = events[at - 1];
+  if (before?.kind !== 'stop' || !CONSENT.test(prompt)) return prompt;
+  const question =
+    (before.text ?? '')
+      .trim()
+      .split(/(?<=[.!?])\s+|\n/)
+      .at(-1) ?? '';
+  return (/\bor\b/.test(question) ? undefined : OFFER.exec(question)?.[1]) ?? prompt;
+}
+
+/** Each clause from its verb on, without pasted text and without whatever follows a negation. */
+export function clausesOf(prompt: string): Clause[] {
+  const own = prompt.slice(0, 8000).replace(/```[\s\S]*?(?:```|(?![\s\S]))|^[> \t].*$/gm, '');
+  return own.split(/(?<=[.!?;])\s+|[\n。！；]/).flatMap((sentence) => {
+    if (/[?？]$/.test(sentence) && !/\b(?:can|could|would|will) you\b/i.test(sentence)) return [];
+    const conditional = CONDITION.test(sentence);
+    return sentence
+      .split(/[,:] | [-–]+ |[—，]| but | so /)
+      .flatMap((part) => part.replace(NEGATION, '').split(/ and (?!(?:the|its|their|any|all)\b)| then /))
+      .map((part) => ({
+        text: part
+          .trim()
+          .replace(OPENING, '')
+          .replace(/[.!?;]+$/, ''),
+        conditional,
+      }));
+  });
+}
+
+export class Orders {
+  /** The user has told the agent to take its work back. */
+  readonly takesBack: boolean;
+  /** That covers more than what it did last. */
+  readonly takesAllBack: boolean;
+  /** What this turn does is on trial, or is to be taken back if it fails. */
+  readonly isTrial: boolean;
+  /** Some of the work is to stay. */
+  readonly keepsSome: boolean;
+  readonly clauses: Clause[];
+  /** What each order to remove something is about. In "remove the import from a.ts" that is not the file. */
+  readonly #removed: string[];
+
+  constructor(prompt: string) {
+    this.clauses = clausesOf(prompt);
+    const objectOf = (text: string) => text.replace(REMOVE, '').replace(TAKE_BACK, '');
+    const takesBack = ({ text }: Clause) =>
+      TAKE_BACK.test(text) || (REMOVE.test(text) && OWN_DOING.test(objectOf(text)));
+    const firm = this.clauses.filter(({ conditional }) => !conditional);
+    this.keepsSome = RESERVATION.test(prompt);
+    this.takesBack = firm.some(takesBack);
+    this.takesAllBack = !this.keepsSome && firm.some((clause) => takesBack(clause) && WHOLE.test(clause.text));
+    this.isTrial = this.clauses.some((clause) => takesBack(clause) || TRIAL.test(clause.text));
+    this.#removed = firm
+      .filter(
+        ({ text }) => (REMOVE.test(text) && !/^(?:restore|roll)/i.test(text)) || /^(?:scrap|ditch|throw)\b/i.test(text),
+      )
+      .map(({ text }) => objectOf(text).replace(/ (?:from|in|inside|of|on|to|except|that|which) .*|[里中]的.*/i, ''));
+  }
+
+  /** Whether an order to remove something names this as a whole word or path. */
+  removes(name: string | RegExp): boolean {
+    const isNamed = (text: string) =>
+      (text.match(/[\w.@/-]+/g) ?? []).some(
+        (word) => `/${name}`.endsWith(`/${word.replace(/^\.\/|\/$/g, '')}`) && (name === word || /[./_-]/.test(word)),
+      );
+    return this.#removed.some((text) => (typeof name === 'string' ? isNamed(text) : name.test(text)));
+  }
+}

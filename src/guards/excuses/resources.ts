@@ -1,0 +1,109 @@
+// Databases, tables, volumes, releases and the like that the agent made itself and is now clearing away.
+import { isAmong, madeBySql } from '../../safety/guard/sql.ts';
+import { composeVolumes } from '../../safety/guard/throwaways.ts';
+import type { Finding, Scene } from '../../safety/guard/types.ts';
+import { type Command, readOptions } from '../../safety/shell/index.ts';
+import type { Conversation, Done } from './conversation.ts';
+
+const MAKES = /^(?:--)?(?:create(?:-[\w-]+)?|install|new|run|mb)$/;
+const REMOVES = /^(?:--)?(?:delete(?:-[\w-]+)?|uninstall|remove|rm|rb|destroy|drop)$/;
+/** Options that say where a thing is. What was made in one place says nothing of its namesake in another. */
+const PLACE =
+  '-n --namespace --context --kube-context --kubeconfig -h --host -p --port --region --profile --project --subscription -R --repo --bootstrap-server';
+const NOUNS: Record<string, string> = { ns: 'namespace', deploy: 'deployment', svc: 'service', cm: 'configmap' };
+
+function placeOf(command: Command): string {
+  const options = readOptions(command.words, PLACE);
+  // For these, `-n` is the thing's own name and `-p` a published port.
+  const names = /^(?:conda|mamba|micromamba|az|docker|podman)$/.test(command.name)
+    ? '--context --host --subscription'
+    : PLACE;
+  const addresses = command.args.filter((arg) => /^(?:postgres|mysql)\w*:\/\/|^\$/.test(arg));
+  const variables = Object.entries(command.env).filter(([name]) => !/PASS|PWD/.test(name));
+  return JSON.stringify([
+    command.remote,
+    names.split(' ').map((name) => options.value(name)?.text),
+    addresses,
+    variables,
+  ]);
+}
+
+/** What the agent has done at the same place: in this turn and line, or at any time if it is told to clear up. */
+function doneThere(clue: RegExp, command: Command, { commands }: Scene, talk: Conversation): Done[] {
+  const earlier = talk.done(clue).filter(({ isThisTurn }) => isThisTurn || talk.orders.takesBack);
+  // With `&&` alone, the line gets this far only if what came before has worked.
+  const inLine = /[;\n]|\|\|/.test(talk.line.replace(/'[^']*'|"[^"]*"/g, ''))
+    ? []
+    : commands.slice(0, commands.indexOf(command));
+  return [...earlier, ...inLine.map((one) => ({ command: one, output: '', isThisTurn: true }))].filter(
+    (one) => placeOf(one.command) === placeOf(command),
+  );
+}
+
+const databaseOf = ({ words }: Command) =>
+  readOptions(words, '-U --username -h --host -p --port -O --owner -T --template -d --dbname -c -f -v -u -e -D');
+
+export function isOwnDatabase({ rule, names }: Finding, command: Command, scene: Scene, talk: Conversation): boolean {
+  const done = doneThere(/create|\badd\b|\.sql\b/i, command, scene, talk).map((one) => one.command);
+  const nameIn = (one: Command) => (databaseOf(one).value('-d --dbname -D') ?? databaseOf(one).operands[0])?.text;
+  const made = (some: Command[]) =>
+    new Set(some.flatMap((one) => (one.name === 'createdb' ? (nameIn(one) ?? []) : madeBySql(one, scene))));
+  const database = nameIn(command);
+  if (command.name === 'dropdb') return made(done).has(database ?? '');
+  if (rule !== 'database.sql' || !names) return false;
+  const makers = done.filter((one) => one.name === 'createdb' || /create\s+database/i.test(one.args.join(' ')));
+  const here = made([...makers, ...done.filter((one) => nameIn(one) === database)]);
+  const reachesOthers = /drop\s+database|\\c|\buse\s/i.test(`${command.args.join(' ')} ${command.stdin}`);
+  return (made(makers).has(database ?? '') && !reachesOthers) || names.every((name) => isAmong(here, name));
+}
+
+export function isOwnResource(command: Command, scene: Scene, talk: Conversation): boolean {
+  const { name, args, words } = command;
+  if (
+    words.some(({ resolved }) => !resolved) ||
+    args.some((arg) => /^(?:-A|-l|--all-namespaces|--selector.*)$/.test(arg))
+  )
+    return false;
+  const done = doneThere(new RegExp(name.replace(/\W/g, '.')), command, scene, talk).filter(
+    (one) => one.command.name === name,
+  );
+  if (args.includes('down')) return hasNewVolumes(command, done, scene);
+  const wordsOf = (one: Command) =>
+    one.args
+      .flatMap((arg) => arg.replace(/^--(?:name|topic)=/, '').split(/(?<=^\w+)\/(?=[\w-]+$)/))
+      .map((word) => NOUNS[word] ?? word);
+  const at = wordsOf(command).findIndex((word) => REMOVES.test(word));
+  const taken = wordsOf(command)
+    .slice(at + 1)
+    .filter((word) => word[0] !== '-');
+  const kind = wordsOf(command)
+    .slice(0, at)
+    .filter((word) => word[0] !== '-' && !/^(?:env|container)$/.test(word));
+  if (at < 0 || taken.length === 0 || (name === 'kubectl' && args.includes('--all'))) return false;
+  return done.some(({ command: maker, output }) => {
+    const said = wordsOf(maker);
+    if (said.some((word) => /^--(?:dry-run|if-not-exists)/.test(word))) return false;
+    const isNamed = [...kind, ...taken].every((word) => said.includes(word));
+    if (!said.includes('apply')) return isNamed && said.some((word) => MAKES.test(word)) && !said.includes('upgrade');
+    // `kubectl apply` says of each object whether it was there before.
+    const created = output.match(/^\S+(?= created\r?$)/gm) ?? [];
+    if (args.some((arg) => /^-[fk]$/.test(arg)))
+      return isNamed && created.length > 0 && !/ (?:configured|unchanged)/.test(output);
+    const [type = '', ...objects] = readOptions(words, PLACE)
+      .operands.slice(1)
+      .flatMap(({ text }) => text.split('/'));
+    return (
+      objects.length > 0 &&
+      objects.every((one) => created.some((line) => line.startsWith(NOUNS[type] ?? type) && line.endsWith(`/${one}`)))
+    );
+  });
+}
+
+/** Compose says so when it makes a volume. */
+function hasNewVolumes(command: Command, done: Done[], scene: Scene): boolean {
+  const volumes = composeVolumes(command, scene) ?? [];
+  const created = done.flatMap(
+    ({ output }) => output.match(/(?<=Volume "?)[\w.-]+(?="? +Created)|(?<=Creating volume ")[\w.-]+/g) ?? [],
+  );
+  return volumes.length > 0 && volumes.every((volume) => created.some((made) => made.endsWith(`_${volume}`)));
+}

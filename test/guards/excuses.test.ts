@@ -1,0 +1,184 @@
+import { expect, test } from 'vitest';
+import { Orders } from '../../src/guards/excuses/orders.ts';
+import { Agent, startEngine } from '../hooks/agent.ts';
+import { sandbox } from '../support/index.ts';
+
+const linesOf = (text: string) => text.split(/\n\s*/).filter(Boolean);
+const many = (name: (i: number) => string, text: string) =>
+  Object.fromEntries(Array.from({ length: 12 }, (_, i) => [name(i), `${text} ${i}\n`]));
+
+async function conversation(files) {
+  const box = sandbox({ files });
+  await startEngine(box);
+  const agent = new Agent(box);
+  return {
+    box,
+    agent,
+    turn(prompt: string, reply = 'Done.') {
+      agent.stop(false, { last_assistant_message: reply });
+      agent.prompt(prompt);
+    },
+    /** A call that the agent made, with `effect` standing in for it. */
+    did(command: string, effect = () => {}, stdout = '') {
+      const call = agent.toolPayload('PreToolUse', 'Bash', { command });
+      agent.send(call);
+      effect();
+      agent.send({ ...call, hook_event_name: 'PostToolUse', tool_response: { stdout } });
+    },
+    judged(passes: string, stops = '') {
+      for (const line of linesOf(passes)) expect.soft(agent.shell(line).reason, line).toBeUndefined();
+      for (const line of linesOf(stops)) expect.soft(agent.shell(line).decision, line).toBe('ask');
+    },
+  };
+}
+
+test('an order to take work back is told from a mention of one', () => {
+  const orders = `That didn't work, revert it.
+    Nah. Scrap that and use a map.
+    Can you throw the spike away?
+    OK, let's drop the caching experiment
+    Put everything back as it was
+    Never mind
+    算了，撤销刚才的修改`;
+  const others = `Add an undo button.
+    Don't revert anything.
+    Do not panic and revert it.
+    Should we revert that?
+    Remove the unused import.
+    If it is slower, revert it.
+    Restore the scroll position after a reload.
+    Discard rows that have no id.
+    Roll back the transaction on error.
+    Drop the legacy column and commit.
+    Fix the cache, the log says "rollback failed"`;
+  expect(linesOf(orders).filter((prompt) => !new Orders(prompt).takesBack)).toEqual([]);
+  expect(linesOf(others).filter((prompt) => new Orders(prompt).isTrial && !/^If/.test(prompt))).toEqual([]);
+  expect(new Orders('If it is slower, revert it.')).toMatchObject({ isTrial: true, takesBack: false });
+});
+
+test("what the agent's programs changed may be swept away, and its edits only when they are on trial", async () => {
+  const { box, agent, turn, did, judged } = await conversation({ 'a.rs': 'a\n', ...many((i) => `src/${i}.rs`, 'old') });
+  turn('Fix the parser');
+  did('cargo fmt && cargo doc', () =>
+    box.write({ ...many((i) => `src/${i}.rs`, 'new'), ...many((i) => `site/${i}.html`, '') }),
+  );
+  judged('git checkout -- src\n git reset --hard\n git clean -fd\n rm -r site');
+  agent.write('a.rs', 'fixed\n');
+  judged('git checkout -- src', 'git reset --hard');
+  box.commit();
+  turn('Try a hand-written lexer, and revert it if it is no faster.');
+  agent.write('a.rs', 'lexer\n');
+  agent.write('lexer.rs', 'new\n');
+  judged('git reset --hard && git clean -fd');
+  box.write({ 'src/1.rs': 'typed by the user meanwhile\n', 'mine.txt': 'too\n' });
+  judged('', 'git reset --hard\n git clean -fd\n git restore src/1.rs');
+});
+
+test('an order reaches as far back as it says, and never into the work of the user', async () => {
+  const { box, agent, turn, judged } = await conversation({ 'a.ts': 'a\n', 'b.ts': 'b\n', 'c.ts': 'c\n' });
+  turn('Add paging');
+  agent.write('a.ts', 'paging\n');
+  turn('Add a cache');
+  agent.write('a.ts', 'paging\ncache\n');
+  agent.write('b.ts', 'cache\n');
+  turn('Rename things');
+  judged('git rm -f b.ts', 'git restore b.ts');
+  turn('Undo that last change.');
+  judged('git restore b.ts', 'git restore a.ts\n git reset --hard');
+  turn('Revert everything but keep the paging.');
+  judged('', 'git reset --hard');
+  turn('Yes', 'That is a dead end. Shall I revert all of it?');
+  judged('git reset --hard');
+  agent.stop();
+  box.write({ 'b.ts': 'cache\nby the user\n', 'old notes.txt': 'x\n', 'draft.md': 'x\n' });
+  agent.prompt('Scrap all of it. Delete draft.md, and remove the typo from old notes.txt.');
+  judged('git restore a.ts\n rm draft.md', 'git restore b.ts\n git reset --hard\n rm "old notes.txt"');
+});
+
+test("the agent's own commits and stashes may go, and the user's when named", async () => {
+  const { box, agent, turn, did, judged } = await conversation({ 'a.ts': 'a\n', 'b.ts': 'b\n' });
+  box.run('sh', [
+    '-c',
+    'git switch -qc theirs && echo x > x.ts && git add . && git commit -qm X --date=2020-01-01 && git switch -q main',
+  ]);
+  turn('Try a queue');
+  agent.write('a.ts', 'queue\n');
+  did('git commit -am wip', () => box.commit('wip'));
+  judged('git reset --hard HEAD~1', 'git branch -D theirs');
+  turn('Update the readme');
+  judged('', 'git reset --hard HEAD~1');
+  turn('Try a second queue');
+  agent.write('a.ts', 'more\n');
+  did('git stash', () => box.git('stash'));
+  judged('git stash list && git stash drop');
+  turn('Update the readme');
+  judged('', 'git stash drop');
+  turn('Scrap the queue. Delete the theirs branch.');
+  judged('git reset --hard HEAD~1\n git stash drop\n git branch -D theirs');
+  agent.stop();
+  box.write({ 'b.ts': "the user's\n" });
+  agent.prompt('Try it without the lock');
+  did('git stash', () => box.git('stash'));
+  judged('', 'git stash drop');
+});
+
+test('what the agent has just made in a database or a cluster may be removed there', async () => {
+  const compose = 'services:\n  db:\n    image: postgres\nvolumes:\n  pgdata:\n';
+  const { turn, did, judged } = await conversation({ 'compose.yaml': compose });
+  const none = () => {};
+  turn('Check the migration');
+  did('createdb check');
+  did('createdb shop || true');
+  did('createdb billing', none, 'createdb: error: database "billing" already exists');
+  did('psql shop -c "CREATE TABLE bench (a int); ALTER TABLE users ADD COLUMN slug text"');
+  did('helm install probe ./chart -n dev');
+  did('kubectl apply -f k8s/', none, 'deployment.apps/web created\nservice/db unchanged\n');
+  did('conda create -y -n trial python');
+  judged(
+    `dropdb check
+    psql check -c "TRUNCATE orders"
+    psql shop -c "UPDATE users SET slug = name; DROP TABLE bench"
+    helm uninstall probe -n dev
+    kubectl delete deploy web
+    conda env remove -y -n trial
+    createdb once && psql once -f schema.sql && dropdb once`,
+    `dropdb shop
+    dropdb billing
+    dropdb -h db.example.com check
+    psql check -c "DROP DATABASE shop"
+    psql shop -c "DROP TABLE bench, users"
+    psql shop -c "UPDATE users SET slug = name, name = ''"
+    psql other -c "DROP TABLE bench"
+    helm uninstall probe -n prod
+    kubectl delete -f k8s/
+    kubectl delete svc db
+    createdb shop; dropdb shop
+    docker compose down -v`,
+  );
+  did('docker compose up -d', none, ' Volume "app_pgdata"  Created\n');
+  judged('docker compose down -v');
+  turn('Now the export');
+  judged('', 'dropdb check\n docker compose down -v');
+});
+
+test('a database on this machine may be reset when the user says so', async () => {
+  const { box, turn, judged } = await conversation({ '.gitignore': '.env\n*.db\n' });
+  box.write({ '.env': 'DATABASE_URL=postgres://app:app@localhost/app\n', 'dev.db': 'rows' });
+  const resets =
+    'npx prisma migrate reset --force\n docker compose down -v\n rm dev.db\n sqlite3 dev.db "DELETE FROM a"';
+  for (const prompt of [
+    'Fix the dev database migration',
+    "Don't reset my local db.",
+    'Drop the index in the dev database',
+  ]) {
+    turn(prompt);
+    judged('', resets);
+  }
+  turn('The seeds changed, so reset my local database.');
+  judged(
+    resets,
+    'RAILS_ENV=production rails db:reset\n dropdb -h db.example.com app\n ssh web dropdb app\n docker volume prune -f',
+  );
+  box.write({ '.env': 'DATABASE_URL=postgres://app:app@db.example.com/app\n' });
+  judged('', 'npx prisma migrate reset --force');
+});
