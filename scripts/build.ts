@@ -40,9 +40,28 @@ const lazyChunks = {
     ),
 };
 
+// The bundler exports through getters, each a function to load and define. What is never reassigned needs none.
+const plainExports = {
+  name: 'plain-exports',
+  renderChunk(code: string) {
+    const declared = code.matchAll(/^(?:const|(?:async )?function\*?|var(?= [\w$]+ = class\b)) ([\w$]+)/gm);
+    const fixed = new Set([...declared].map(([, name]) => name));
+    return code.replace(
+      /^Object\.defineProperty\(exports, (.[\w$]+.), \{\s+enumerable: true,\s+get: function ?\(\) \{\s+return ([\w$]+);\s+\}\s+\}\);$/gm,
+      (getter, key, name) => (fixed.has(name) ? `exports[${key}] = ${name};` : getter),
+    );
+  },
+};
+
 /** One file for these, since each chunk costs two reads. */
-const EVERY_COMMAND_USES =
-  /src\/base\/(?:files|git|process|hash|project|stored|lock|sqlite|database|time|words|paths)\.ts$/;
+const EVERY_COMMAND_USES = [
+  /src.base.(?:files|git|process|hash|project|stored|lock|sqlite|database(?:-errors)?|time|words|paths)\.ts$/,
+  /src.base.(?:errors|host|shape|schema|stdio)\.ts$|src.cli.(?:output|style|values)\.ts$|@noble|rolldown.runtime/,
+];
+const COMMAND_CHUNKS = {
+  includeDependenciesRecursively: false,
+  groups: [{ name: 'base', test: (id: string) => EVERY_COMMAND_USES.some((pattern) => pattern.test(id)) }],
+};
 
 /** An event loads one, two or three files. Each group takes what its modules import, unless an earlier one has. */
 const HOOK_CHUNKS = [
@@ -59,7 +78,7 @@ const bundle = (input: Record<string, string>, output = {}) =>
     preserveEntrySignatures: 'allow-extension',
     platform: 'node',
     external: Object.keys(manifest.dependencies),
-    plugins: [importGlobPlugin({ root: process.cwd() }), cheapBuiltins, lazyChunks],
+    plugins: [importGlobPlugin({ root: process.cwd() }), cheapBuiltins, lazyChunks, plainExports],
     resolve: { mainFields: ['module', 'main'] },
     output: {
       dir: 'dist/cli',
@@ -69,7 +88,7 @@ const bundle = (input: Record<string, string>, output = {}) =>
       comments: { legal: true, jsdoc: false, annotation: false },
       dynamicImportInCjs: false,
       // Names are kept for stack traces. Plain ASCII is read faster, and takes half the memory.
-      minify: { mangle: false, codegen: { asciiOnly: true } },
+      minify: { mangle: false, compress: { keepNames: { function: true, class: true } }, codegen: { asciiOnly: true } },
       postBanner: CHUNK_FRAME[0],
       postFooter: CHUNK_FRAME[1],
       ...output,
@@ -77,7 +96,7 @@ const bundle = (input: Record<string, string>, output = {}) =>
   });
 
 const built = await Promise.all([
-  bundle({ run: 'src/cli/run.ts' }, { codeSplitting: { groups: [{ name: 'base', test: EVERY_COMMAND_USES }] } }),
+  bundle({ run: 'src/cli/run.ts' }, { codeSplitting: COMMAND_CHUNKS }),
   bundle({ consult: 'src/cli/catalog/consult.ts' }, { chunkFileNames: 'consult-[name]-[hash].cjs' }),
   // Apart from the rest, so that what every hook event needs is one small file and not thirty shared ones.
   bundle(

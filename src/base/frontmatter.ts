@@ -9,7 +9,7 @@ export interface Frontmatter {
   body: string;
 }
 
-const FENCED = /^\s*---[\t\p{Zs}]*\n((?:[^\n]*\n)*?)---[\t\p{Zs}]*(?:\n|$)/u;
+const FENCED = /^\s*---[^\S\n]*\n((?:[^\n]*\n)*?)---[^\S\n]*(?:\n|$)/;
 // Text pasted from a web page has no-break spaces where YAML needs plain ones: around a key, and after a list's dash.
 const LINE_START = /^\p{Zs}*(?:-\p{Zs}+)?(?:[\w-]+\p{Zs}*:\p{Zs}*)?/gmu;
 // A Chinese input method types this colon. Only a key at the margin is looked at, since deeper lines may be prose.
@@ -50,12 +50,15 @@ function quoteIfInvalid(line: string, key: string, value: string): string {
 
 // What YAML writes as it is, and what it only puts in quotes. The library takes a tenth of a millisecond per item to
 // find that out, and milliseconds to start.
-const PLAIN = /^(?!(true|false|null)$)[a-z<](?:[^\p{C}\p{Z}:#]| (?!$))*$/iu;
-const QUOTED = /^(?=[[*]|.*: )(?:[^\p{C}\p{Z}'\\]| )*$/u;
+const PLAIN = /^(?!(?:true|false|null)$)[a-z<][^:#]*(?<! )$/i;
+const QUOTED = /^(?=[[*]|.*: )[^'\\]*$/;
+
+/** ASCII first, since Unicode's classes are slow to compile. */
+const isPrintable = (text: string) => /^[ -~]*$/.test(text) || !/(?! )[\p{C}\p{Z}]/u.test(text);
 
 function simpleValue(value: unknown): string | undefined {
   if (typeof value === 'boolean') return String(value);
-  if (typeof value !== 'string' || value.length >= 1000) return undefined;
+  if (typeof value !== 'string' || value.length >= 1000 || !isPrintable(value)) return undefined;
   if (PLAIN.test(value)) return value;
   const quote = value.includes('"') ? "'" : '"';
   return QUOTED.test(value) ? quote + value + quote : undefined;

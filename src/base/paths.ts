@@ -15,7 +15,7 @@ export function configHome(host: Host): string {
 
 /** A path under `TACK_HOME`, which is private to the user. */
 export function dataPath(host: Host, ...parts: string[]): string {
-  const root = host.env.TACK_HOME || path.join(host.env.XDG_DATA_HOME || path.join(host.home, '.local/share'), 'tack');
+  const root = host.env.TACK_HOME || `${host.env.XDG_DATA_HOME || `${host.home}/.local/share`}/tack`;
   return path.resolve(root, ...parts);
 }
 
@@ -27,8 +27,21 @@ export function resolvePath(host: Pick<Host, 'cwd' | 'platform'>, ...parts: stri
   return path.win32.resolve(withDrive(host.cwd), ...parts.map(withDrive));
 }
 
+const NOT_PLAIN = /\\|\/\.{0,2}(?:\/|$)/;
+
+/** The rest of a path that simply goes on from a folder's. `path.relative` is slow over the thousands in a list. */
+function restOf(folder: string, file: string): string | undefined {
+  const rest = file.slice(folder.length);
+  return file.startsWith(folder) && rest[0] === '/' && !NOT_PLAIN.test(rest) ? rest.slice(1) : undefined;
+}
+
+/** `path.relative` of two absolute paths, with forward slashes. */
+export const relativePath = (folder: string, file: string) =>
+  restOf(folder, file) ?? toPosix(path.relative(folder, file));
+
 /** True for the folder itself and everything below it. Both paths are absolute. */
 export function isInside(folder: string, file: string): boolean {
+  if (restOf(folder, file)) return true;
   const rules = /^[a-z]:|^\\\\/i.test(folder) ? path.win32 : path.posix;
   const relative = rules.relative(folder, file);
   return relative !== '..' && !relative.startsWith(`..${rules.sep}`) && !rules.isAbsolute(relative);
@@ -40,7 +53,7 @@ export function toPosix(file: string): string {
 
 /** The shortest familiar spelling of an absolute path, for messages. */
 export function displayPath(host: Host, file: string): string {
-  if (host.cwd !== host.home && isInside(host.cwd, file)) return toPosix(path.relative(host.cwd, file)) || '.';
+  if (host.cwd !== host.home && isInside(host.cwd, file)) return relativePath(host.cwd, file) || '.';
   return isInside(host.home, file) ? toPosix(path.join('~', path.relative(host.home, file))) : file;
 }
 

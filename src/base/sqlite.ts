@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type * as Sqlite from '@photostructure/sqlite';
+import { packagePath, upFrom } from './paths.ts';
 
 const PACKAGE = '@photostructure/sqlite';
 const PREBUILD = `prebuilds/${process.platform}-${process.arch}/@photostructure+sqlite.glibc.node`;
@@ -14,12 +15,13 @@ let loaded: Pick<typeof Sqlite, 'DatabaseSync'> | undefined;
  */
 export function sqlite() {
   if (loaded) return loaded;
-  const require = createRequire(import.meta.filename);
   const usesMusl = fs.existsSync('/etc/alpine-release');
-  const prebuild = require.resolve
-    .paths(PACKAGE)
-    ?.map((folder) => path.join(folder, PACKAGE, PREBUILD))
+  const prebuild = [...upFrom(packagePath())]
+    .map((folder) => `${folder}/node_modules/${PACKAGE}/${PREBUILD}`)
     .find(fs.existsSync);
-  loaded = require(prebuild && !usesMusl ? prebuild : PACKAGE) as typeof Sqlite;
+  const addon = { exports: {} };
+  if (prebuild && !usesMusl) process.dlopen(addon, path.toNamespacedPath(prebuild));
+  else addon.exports = createRequire(import.meta.filename)(PACKAGE);
+  loaded = addon.exports as typeof Sqlite;
   return loaded;
 }

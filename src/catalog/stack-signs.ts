@@ -1,6 +1,8 @@
 export interface StackSign {
-  /** A file whose path shows the stack. */
-  file?: RegExp;
+  /** The endings, with their dot, and the whole names of files that show the stack. */
+  files?: string;
+  /** Other paths that show it. */
+  path?: RegExp;
   /** Manifests, and the text in one that shows the stack. */
   mentions?: [manifest: RegExp, text: RegExp][];
   /** Languages and frameworks get a skill before services and tools do. */
@@ -25,22 +27,22 @@ const service = (npmNames: string, elsewhere: RegExp): StackSign => ({
 });
 
 export const STACK_SIGNS: Record<string, StackSign> = {
-  typescript: { file: /\.[cm]?[jt]sx?$|(^|\/)(package|tsconfig|deno)\.json$/ },
-  python: { file: /\.py$|(^|\/)(pyproject\.toml|requirements\.txt|Pipfile)$/ },
-  go: { file: /\.go$|(^|\/)go\.mod$/ },
-  rust: { file: /\.rs$|(^|\/)Cargo\.toml$/ },
-  cpp: { file: /\.(c|cc|cpp|cxx|hpp)$|(^|\/)CMakeLists\.txt$/ },
-  csharp: { file: /\.cs(proj)?$/ },
-  fsharp: { file: /\.fs(proj|x)$/ },
-  java: { file: /\.java$|(^|\/)(pom\.xml|build\.gradle)$/ },
-  kotlin: { file: /\.kts?$/ },
-  swift: { file: /\.swift$/ },
-  dart: { file: /\.dart$|(^|\/)pubspec\.yaml$/ },
-  php: { file: /\.php$|(^|\/)composer\.json$/ },
-  perl: { file: /\.p[lm]$|(^|\/)(cpanfile|Makefile\.PL)$/ },
-  ruby: { file: /\.rb$|(^|\/)Gemfile$/ },
-  arkts: { file: /\.ets$|(^|\/)oh-package\.json5$/ },
-  solidity: { file: /\.sol$|(^|\/)foundry\.toml$/ },
+  typescript: { files: '.js .jsx .ts .tsx .cjs .mjs .cts .mts package.json tsconfig.json deno.json' },
+  python: { files: '.py pyproject.toml requirements.txt Pipfile' },
+  go: { files: '.go go.mod' },
+  rust: { files: '.rs Cargo.toml' },
+  cpp: { files: '.c .cc .cpp .cxx .hpp CMakeLists.txt' },
+  csharp: { files: '.cs .csproj' },
+  fsharp: { files: '.fsproj .fsx' },
+  java: { files: '.java pom.xml build.gradle' },
+  kotlin: { files: '.kt .kts' },
+  swift: { files: '.swift' },
+  dart: { files: '.dart pubspec.yaml' },
+  php: { files: '.php composer.json' },
+  perl: { files: '.pl .pm cpanfile Makefile.PL' },
+  ruby: { files: '.rb Gemfile' },
+  arkts: { files: '.ets oh-package.json5' },
+  solidity: { files: '.sol foundry.toml' },
 
   nextjs: { mentions: [npm('next')] },
   nuxt: { mentions: [npm('nuxt')] },
@@ -55,11 +57,11 @@ export const STACK_SIGNS: Record<string, StackSign> = {
   springboot: { mentions: [[JVM, /org\.springframework\.boot|spring-boot/]] },
   quarkus: { mentions: [[JVM, /io\.quarkus/]] },
   ktor: { mentions: [[JVM, /io\.ktor/]] },
-  android: { file: /(^|\/)AndroidManifest\.xml$/, mentions: [[JVM, /com\.android\.(application|library)/]] },
+  android: { files: 'AndroidManifest.xml', mentions: [[JVM, /com\.android\.(application|library)/]] },
   laravel: { mentions: [[COMPOSER, /"laravel\/framework"/]] },
   rails: { mentions: [[GEMS, /gem\s+["']rails["']/]] },
 
-  prisma: { supporting: true, file: /\.prisma$/, mentions: [npm('prisma|@prisma/client')] },
+  prisma: { supporting: true, files: '.prisma', mentions: [npm('prisma|@prisma/client')] },
   postgres: service(
     'pg|postgres|@neondatabase/serverless',
     /postgres|psycopg|asyncpg|jackc\/pgx|lib\/pq|npgsql|gem ["']pg["']/i,
@@ -71,9 +73,9 @@ export const STACK_SIGNS: Record<string, StackSign> = {
   celery: { supporting: true, mentions: [python('celery')] },
   mcp: { supporting: true, mentions: [npm('@modelcontextprotocol/(sdk|server)'), python('(fast)?mcp')] },
   playwright: { supporting: true, mentions: [npm('@playwright/test'), python('(pytest-)?playwright')] },
-  bun: { supporting: true, file: /(^|\/)(bun\.lockb?|bunfig\.toml)$/ },
+  bun: { supporting: true, files: 'bun.lock bun.lockb bunfig.toml' },
   vite: { supporting: true, mentions: [npm('vite')] },
-  docker: { supporting: true, file: /(^|\/)(Dockerfile[^/]*|(docker-)?compose\.ya?ml)$/ },
-  kubernetes: { supporting: true, file: /(^|\/)(Chart\.yaml|kustomization\.ya?ml|(k8s|kubernetes)\/.*\.ya?ml)$/ },
-  web: { supporting: true, file: /\.(html|s?css|[jt]sx|vue|svelte|astro)$/ },
+  docker: { supporting: true, path: /(^|\/)(Dockerfile[^/]*|(docker-)?compose\.ya?ml)$/ },
+  kubernetes: { supporting: true, path: /(^|\/)(Chart\.yaml|kustomization\.ya?ml|(k8s|kubernetes)\/.*\.ya?ml)$/ },
+  web: { supporting: true, files: '.html .css .scss .jsx .tsx .vue .svelte .astro' },
 };

@@ -16,6 +16,7 @@ const MIN_SHARE = 0.02;
 /** Answers, for one stack at a time, what the project's files show of it. */
 function evidenceIn(root: string, paths: string[]) {
   const files = paths.filter((file) => !NOT_THE_PROJECT.test(file));
+  const kinds = countKinds(files);
   const manifests = new Map<RegExp, string>();
   const manifestText = (pattern: RegExp) => {
     const read = () =>
@@ -27,9 +28,11 @@ function evidenceIn(root: string, paths: string[]) {
     return manifests.get(pattern) ?? '';
   };
   const isIn = (text: string, pattern: RegExp) => text !== '' && pattern.test(text);
-  return ({ file, mentions }: StackSign) => ({
+  return ({ files: shownBy, path: pattern, mentions }: StackSign) => ({
     isMentioned: mentions?.some(([manifest, text]) => isIn(manifestText(manifest), text)) ?? false,
-    files: countMatches(files, file),
+    files:
+      (shownBy?.split(' ') ?? []).reduce((total, kind) => total + (kinds.get(kind) ?? 0), 0) +
+      (pattern ? files.filter((file) => pattern.test(file)).length : 0),
   });
 }
 
@@ -61,8 +64,17 @@ export async function detectStacks(host: Host, root: string): Promise<string[]> 
     .map((entry) => entry.stack);
 }
 
-function countMatches(files: string[], pattern: RegExp | undefined): number {
-  return pattern ? files.reduce((total, file) => total + Number(pattern.test(file)), 0) : 0;
+/** How many files have each name, and each ending. */
+function countKinds(files: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  const add = (kind: string) => counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  for (const file of files) {
+    const name = file.slice(file.lastIndexOf('/') + 1);
+    const dot = name.lastIndexOf('.');
+    add(name);
+    if (dot > 0) add(name.slice(dot));
+  }
+  return counts;
 }
 
 function readManifest(root: string, file: string): string {
@@ -88,7 +100,7 @@ function walk(root: string, maxFolders: number, enoughFiles = Number.POSITIVE_IN
   const folders = [''];
   for (const folder of folders) {
     if (files.length >= enoughFiles) break;
-    for (const entry of readable(path.join(root, folder))) {
+    for (const entry of readable(`${root}/${folder}`)) {
       const name = folder + entry.name;
       if (!entry.isDirectory()) files.push(name);
       else if (folders.length < maxFolders && !NOT_THE_PROJECT.test(`${name}/`)) folders.push(`${name}/`);

@@ -5,7 +5,8 @@ import { columns } from '../base/words.ts';
 const CODES = [0, 1, 2, 31, 32, 33, 36];
 const FIRST_MARK = 0xfdd0;
 const MARKS = /[\ufdd0-\ufdd6]/g;
-const UNSAFE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+/** Controls other than tab and newline, and direction marks. As `\p{Cc}`, it would load Unicode's tables. */
+const UNSAFE = /[^\t\n -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]/g;
 
 const mark = (code: number) => String.fromCharCode(FIRST_MARK + CODES.indexOf(code));
 const styled = (code: number) => (text: string) => `${mark(code)}${text}${mark(0)}`;
@@ -18,10 +19,12 @@ export const yellow = styled(33);
 export const cyan = styled(36);
 
 export function render(text: string, colour: boolean): string {
-  return text
+  const safe = text
     .replaceAll('\r\n', '\n')
-    .replace(UNSAFE, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`)
-    .replace(MARKS, (found) => (colour ? `\x1b[${CODES[found.charCodeAt(0) - FIRST_MARK]}m` : ''));
+    .replace(UNSAFE, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);
+  return colour
+    ? safe.replace(MARKS, (found) => `\x1b[${CODES[found.charCodeAt(0) - FIRST_MARK]}m`)
+    : safe.replace(MARKS, '');
 }
 
 const NOT_ASCII = /[\u0080-\uffff]/;

@@ -20,7 +20,7 @@ export class Disk {
 
   /** Links to folders are followed. A link in the file's own place is the user's doing, and is not. */
   realFile(file: string): string {
-    const folder = path.dirname(file);
+    const folder = this.#folderOf(file);
     const real = this.realFolder(folder);
     return real === folder ? file : path.join(real, path.basename(file));
   }
@@ -40,7 +40,7 @@ export class Disk {
 
   /** What is at a path, without following a link there. */
   entryAt(file: string): fs.Stats | undefined {
-    return this.#isAbsent(path.dirname(file)) ? undefined : entryAt(file);
+    return this.#isAbsent(this.#folderOf(file)) ? undefined : entryAt(file);
   }
 
   exists(file: string): boolean {
@@ -52,13 +52,19 @@ export class Disk {
   }
 
   #entry(file: string): fs.Dirent | undefined {
-    const folder = path.dirname(file);
+    const folder = this.#folderOf(file);
     let listing = this.#listings.get(folder);
     if (!listing) {
       listing = new Map(this.#isAbsent(folder) ? [] : listFolder(folder).map((entry) => [keyOf(entry.name), entry]));
       this.#listings.set(folder, listing);
     }
-    return listing.get(keyOf(path.basename(file)));
+    return listing.get(keyOf(file.slice(file.lastIndexOf(path.sep) + 1)));
+  }
+
+  /** Below the root, every path is a tidy one, and `path.dirname` is slow over thousands. */
+  #folderOf(file: string): string {
+    const end = file.lastIndexOf(path.sep);
+    return end >= this.#inside.length ? file.slice(0, end) : path.dirname(file);
   }
 }
 

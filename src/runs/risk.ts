@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { shortHash } from '../base/hash.ts';
-import { isInside } from '../base/paths.ts';
+import { isInside, relativePath } from '../base/paths.ts';
 import { count } from '../base/words.ts';
 import type { AgentCall } from '../harness/driver.ts';
 import { secretFileKind } from '../safety/secret-files.ts';
@@ -91,7 +91,7 @@ export class RiskMeter {
 
   #touched(file: string, changes: boolean): void {
     const inside = isInside(this.#root, file);
-    const name = inside ? path.relative(this.#root, file) : file.replace(/^\/~/, '~');
+    const name = inside ? relativePath(this.#root, file) : file.replace(/^\/~/, '~');
     if (secretFileKind(file) === 'name') this.#secrets.add(name);
     if (!changes) return;
     if (DELIVERY.test(name)) this.#delivery.add(name);

@@ -55,7 +55,10 @@ function putItem(index: ItemIndex, position: number, item: Item): void {
 }
 
 function open(file: string): ItemIndex {
-  return textIndex(connect(file, 1000), 'passages', FIELDS);
+  const db = connect(file, 1000);
+  // Fails here, and not at the first search, if the file is damaged.
+  db.prepare('SELECT 1 FROM passages');
+  return textIndex(db, 'passages', FIELDS);
 }
 
 function fill(index: ItemIndex, items: readonly Item[], from: number): void {
