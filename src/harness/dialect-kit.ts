@@ -7,8 +7,8 @@ import type { EventDetail, EventKind, ToolCall, ToolResult } from './events.ts';
 export interface EventRow {
   kind: EventKind;
   matcher?: string;
-  /** A pattern of the tools for which the harness need not wait. They get an entry of their own. */
-  unawaited?: string;
+  /** Patterns of the tools that get an entry of their own, by that entry's option in `NativeEvent`. */
+  apart?: { background: string; mayLeave: string };
   /** The reply can add context for the model. */
   context?: boolean;
   /** The reply can refuse. */
@@ -45,12 +45,13 @@ export function defineDialect(spec: DialectSpec): Dialect {
   const rows = new Map(Object.entries(spec.events));
   const events = [...rows]
     .filter(([, row]) => !row.unregistered)
-    .flatMap(([name, { kind, matcher, unawaited, seconds = SECONDS[kind] ?? 60 }]): NativeEvent[] => {
+    .flatMap(([name, { kind, matcher, apart, seconds = SECONDS[kind] ?? 60 }]): NativeEvent[] => {
       const event = { name, kind, timeout: spec.timeoutUnit === 'seconds' ? seconds : seconds * 1000 };
-      if (!unawaited) return [matcher === undefined ? event : { ...event, matcher }];
+      if (!apart) return [matcher === undefined ? event : { ...event, matcher }];
       return [
-        { ...event, matcher: `^(?!(?:${unawaited})$).*` },
-        { ...event, matcher: unawaited, background: true },
+        { ...event, matcher: `^(?!(?:${apart.background}|${apart.mayLeave})$).*` },
+        { ...event, matcher: apart.background, background: true },
+        { ...event, matcher: apart.mayLeave, mayLeave: true },
       ];
     });
   return {

@@ -16,6 +16,8 @@ export interface NativeEvent {
   matcher?: string;
   /** The harness goes on without waiting, and passes the reply's messages on when they come. */
   background?: boolean;
+  /** It reports only shell commands that succeeded, and an empty reply will do, so the launcher may leave without one. */
+  mayLeave?: boolean;
   /** In the harness's own unit. */
   timeout: number;
 }

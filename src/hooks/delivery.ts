@@ -24,6 +24,8 @@ interface RefusedStops {
 const isRefusedStops = is.record<RefusedStops>({ count: is.number, opening: is.string });
 
 const stopKey = (event: HookEvent) => `stops:${event.agent?.id ?? ''}`;
+const contextKey = (event: HookEvent) => `context:${event.agent?.id ?? ''}`;
+const NOTICE_KEY = 'notice';
 const cut = (text: string) => (text.length > MAX_CHARS ? `${text.slice(0, MAX_CHARS)}…` : text);
 
 /** Some harnesses hand the reason for a refused stop back as if the user had typed it. */
@@ -50,18 +52,37 @@ export function deliverable(verdict: Verdict, event: HookEvent, dialect: Dialect
     }
     if (!decision && before && !(verdict.decision && event.continued)) state.set(stopKey(event), undefined);
   }
-  const waitingKey = `context:${event.agent?.id ?? ''}`;
-  const waiting = state.get(waitingKey, is.string);
-  if (dialect.carriesContext(event)) {
-    if (waiting) state.set(waitingKey, undefined);
-    context = joined([waiting, context]);
-  } else if (context) {
+  if (dialect.carriesContext(event)) context = joined([takeKept(state, contextKey(event)), context]);
+  else if (context) {
     if (decision) reason = joined([reason, context]);
-    else state.set(waitingKey, redactForStorage(cut(joined([waiting, context]) ?? '')));
+    else keep(state, contextKey(event), context);
     context = undefined;
   }
+  // A harness that does not wait for a result's hooks may not show what they say.
+  if (event.kind !== 'after-tool') notice = joined([takeKept(state, NOTICE_KEY), notice]);
   const messages = { context: context && cut(context), notice: notice && cut(notice) };
   return decision ? { ...messages, decision, reason: cut(reason ?? '') } : messages;
+}
+
+/** For an event whose reply nobody reads. */
+export function keepForNextEvent(
+  { reason, context, notice }: Verdict,
+  event: HookEvent,
+  state: ConversationState,
+): Verdict {
+  keep(state, contextKey(event), joined([reason, context]));
+  keep(state, NOTICE_KEY, notice);
+  return {};
+}
+
+function keep(state: ConversationState, key: string, text: string | undefined): void {
+  if (text) state.set(key, redactForStorage(cut(joined([state.get(key, is.string), text]) ?? '')));
+}
+
+function takeKept(state: ConversationState, key: string): string | undefined {
+  const text = state.get(key, is.string);
+  if (text) state.set(key, undefined);
+  return text;
 }
 
 export function describeProblem(problem: unknown): string {

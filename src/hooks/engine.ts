@@ -3,14 +3,21 @@ import type { Host } from '../base/host.ts';
 import { isRecord } from '../base/schema.ts';
 import * as is from '../base/shape.ts';
 import { type Dialect, dialects, type Reply } from '../harness/dialect.ts';
-import type { HookEvent } from '../harness/events.ts';
-import { deliverable, describeProblem, isStopFeedback, nextWarning, warnNextTime } from './delivery.ts';
+import type { HookEvent, Verdict } from '../harness/events.ts';
+import {
+  deliverable,
+  describeProblem,
+  isStopFeedback,
+  keepForNextEvent,
+  nextWarning,
+  warnNextTime,
+} from './delivery.ts';
 import type { HookContext } from './hook.ts';
 import { type Audit, describeEvent } from './log/describe.ts';
 import { readLog } from './log/log.ts';
 import { enqueue } from './log/queue.ts';
 import { arrive } from './repeats.ts';
-import { elapsed, joined, runHooks, since } from './run-hooks.ts';
+import { elapsed, joined, runHooks, since, successCanWait } from './run-hooks.ts';
 import { loadSettings } from './settings.ts';
 import { ConversationState } from './state.ts';
 
@@ -23,14 +30,19 @@ export interface Call {
   host: Host;
   /** The resident engine took this call and never answered. */
   takenOver?: boolean;
+  /** The harness has gone on, so what the hooks say is kept for the next event. */
+  unheard?: boolean;
   settingsOf?: typeof loadSettings;
 }
 
 export interface Answer {
   reply: Reply;
   event?: HookEvent;
+  decision?: Verdict['decision'];
   /** Logs the event and does the hooks' deferred work. Call it once the reply is on its way. It never rejects. */
   finish?(): Promise<void>;
+  /** For a shell command that is about to run: whether the agent may go on without the answer to its success. */
+  mayLeave?(): boolean;
   /** Passes a problem from after the reply on to the conversation's next event. */
   warnLater?(problem: unknown): void;
 }
@@ -104,8 +116,9 @@ async function judge(call: Call, dialect: Dialect, event: HookEvent, start: numb
   };
   const judged = await runHooks(hooks, event, context);
   if (event.kind === 'status') return { reply: dialect.reply(judged.verdict, event, call.eventName) };
-  const verdict = deliverable(judged.verdict, event, dialect, state);
-  verdict.notice = joined([verdict.notice, nextWarning(host, event, state, problems)]);
+  const notice = joined([judged.verdict.notice, nextWarning(host, event, state, problems)]);
+  const said = { ...judged.verdict, notice };
+  const verdict = call.unheard ? keepForNextEvent(said, event, state) : deliverable(said, event, dialect, state);
   const reply = dialect.reply(verdict, event, call.eventName);
   if (!isLogged) return { reply };
 
@@ -128,7 +141,8 @@ async function judge(call: Call, dialect: Dialect, event: HookEvent, start: numb
       }
     }
   };
-  return { reply, event, finish, warnLater };
+  const mayLeave = () => dialect.events.some((entry) => entry.mayLeave) && successCanWait(hooks, event, context);
+  return { reply, event, decision: verdict.decision, finish, mayLeave, warnLater };
 }
 
 const noBigInt = (_: string, value: unknown) => (typeof value === 'bigint' ? String(value) : value);

@@ -78,6 +78,11 @@ export interface Hook<Event = HookEvent> {
   /** For a user's own rule or command: which `tack.toml` it is from, and whether it must wait for more trust. */
   scope?: Scope;
   needsTrust?(accepted: Config['accepted']): boolean;
+  /**
+   * Asked before a shell command. True if the agent need not wait for this hook should the command succeed: it still
+   * runs before the agent's next call is judged, and what it says goes with that call. Without this, the agent waits.
+   */
+  canWait?(event: EventOf<'before-tool'> & { call: CallOf<'shell'> }, context: HookContext): boolean;
   run(event: Event, context: HookContext): Verdict | undefined | Promise<Verdict | undefined>;
 }
 

@@ -1,4 +1,4 @@
-import { MAX_RESIDENT_CHARS, POINTER, SLOTS } from './resident/protocol.ts';
+import { MAILBOX_FILE, MAX_RESIDENT_CHARS, mailboxFolder, POINTER, SLOTS } from './resident/protocol.ts';
 
 export interface LauncherPaths {
   node: string;
@@ -23,19 +23,27 @@ tack_node=${quote(paths.node)} tack_cli=${quote(paths.cli)}
   const end = 'case $? in 0) exit 0 ;; 2) exit 2 ;; esac\n';
   if (!resident) return `${start}"$tack_node" "$tack_cli" hook "$@"\n${end}`;
   return `${start}tack_dir=${quote(paths.engine)} tack_state=start
+
+tack_find() {
+  [ "$TACK_ENGINE" != off ] && [ -O "$tack_dir" ] && read -r tack_pid <"$tack_dir/${POINTER}" && kill -0 "$tack_pid"
+}
+
+# Where the engine has opened a mailbox, it has no answer worth waiting for.
+if [ "$tack_leave" = $$ ]; then
+  { tack_find && { LC_ALL=C exec ${quote(paths.cat)}; } 1<>"$tack_dir/$tack_pid/${mailboxFolder('$PPID')}/${MAILBOX_FILE}"; } 2>/dev/null
+fi
 tack_in=$(LC_ALL=C ${quote(paths.cat)}) || return 0
 
 # Hands the event to the resident engine. Exits with its answer, or returns if there is none.
 tack_ask() {
-  [ "\${#tack_in}" -le ${MAX_RESIDENT_CHARS} ] && [ "$TACK_ENGINE" != off ] && [ -O "$tack_dir" ] &&
-    read -r tack_pid <"$tack_dir/${POINTER}" && kill -0 "$tack_pid" || return
+  [ "\${#tack_in}" -le ${MAX_RESIDENT_CHARS} ] && tack_find || return
   set -C
   for tack_n in ${SLOTS.join(' ')} none; do
     tack_slot=$tack_dir/$tack_pid/$tack_n
     [ "$tack_n" != none ] || return
     true >"$tack_slot.call" && break
   done
-  { printf '%s\\0' $$ "$1" "$2" "$PWD" "$tack_in" && export -p; } >>"$tack_slot.call" || return
+  { printf '%s\\0' $$ "$PPID" "$1" "$2" "$PWD" "$tack_in" && export -p; } >>"$tack_slot.call" || return
   tack_wait 5<>"$tack_slot" 4<"$tack_slot"
 }
 

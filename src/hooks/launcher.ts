@@ -19,13 +19,15 @@ const LAUNCHER = '"${TACK_HOME:=${XDG_DATA_HOME:=$HOME/.local/share}/tack}/hook.
  */
 export function hookCommand(
   harness: string,
-  options: { platform: NodeJS.Platform; event?: string; background?: boolean },
+  options: { platform: NodeJS.Platform; event?: string; background?: boolean; mayLeave?: boolean },
 ): string {
   const dialect = dialects.find(({ name }) => name === harness);
   if (!dialect) throw new Error(`${harness} has no hook dialect.`);
   // An entry is known by its command, so an event's second entry needs another one.
   const namesEvent = dialect.eventOnCommandLine || options.background;
-  return commandLine(dialect, options.platform, namesEvent ? options.event : undefined);
+  const line = commandLine(dialect, options.platform, namesEvent ? options.event : undefined);
+  // The shell's own process id, so that no inherited variable can switch this on for a guard's event.
+  return options.mayLeave ? `tack_leave=$$; ${line}` : line;
 }
 
 /** The command for the harness that shows a status line. */

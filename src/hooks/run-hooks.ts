@@ -46,6 +46,15 @@ export async function runHooks(hooks: Hook[], event: HookEvent, context: HookCon
   return { verdict, runs };
 }
 
+/** Before a shell command: whether every hook that will see it succeed can do so while the agent goes on. */
+export function successCanWait(hooks: Hook[], event: HookEvent, context: HookContext): boolean {
+  if (event.kind !== 'before-tool' || event.call.kind !== 'shell') return false;
+  const { call } = event;
+  return hooks
+    .filter(({ events, tools }) => events.includes('after-tool') && (tools?.includes('shell') ?? true))
+    .every((hook) => hook.canWait?.({ ...event, call }, context));
+}
+
 export function joined(texts: (string | undefined)[]): string | undefined {
   return [...new Set(texts.filter(Boolean))].join('\n\n') || undefined;
 }

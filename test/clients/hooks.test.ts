@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { startEngine } from '../hooks/agent.ts';
 import { REPO, sandbox } from '../support/index.ts';
 import { connectClient, runClient } from './support/index.ts';
 
@@ -111,4 +112,22 @@ test('Claude Code does not wait for the hooks after a read, and still gets what 
   expect(requests[4].text).toContain('Said after a read.');
   const after = box.json(['log']).events.filter(({ kind }) => kind === 'after-tool');
   expect(after.map(({ tool }) => tool).sort()).toEqual(['read', 'read', 'shell', 'shell']);
+});
+
+test("Claude Code leaves an ordinary command's result in the engine's mailbox", async () => {
+  const box = await setUp('claude', {});
+  const folder = `${box.data}/engine/${await startEngine(box)}`;
+  const steps = [{ shell: 'touch running; until [ -e linked ]; do sleep 0.1; done; echo left' }, { shell: 'true' }];
+  const run = runClient('claude', box, { steps });
+  const link = () => {
+    expect(box.exists('running')).toBe(true);
+    const mailbox = fs.readdirSync(folder).find((name) => /^from-\d+$/.test(name));
+    fs.linkSync(`${folder}/${mailbox}/result`, box.path('linked'));
+  };
+  await vi.waitFor(link, { timeout: 120_000 });
+  const { code, stderr } = await run;
+  expect(code, stderr).toBe(0);
+  expect(JSON.parse(box.read('linked')).tool_response.stdout).toBe('left');
+  const calls = box.json(['log']).events.filter(({ tool }) => tool === 'shell');
+  expect(calls.map(({ outcome }) => outcome)).toEqual([undefined, 'success', undefined, 'success']);
 });

@@ -106,6 +106,6 @@ function readReply(result) {
 export async function startEngine(box: Sandbox) {
   await installLauncher(box.host);
   new Agent(box).send({ hook_event_name: 'Nothing' });
-  const read = () => Number(box.read(`${box.data}/engine/serving-2`));
+  const read = () => Number(box.read(`${box.data}/engine/serving-3`));
   return vi.waitFor(read, { timeout: 60_000, interval: 20 });
 }

@@ -120,7 +120,7 @@ test('an answer that nobody collected does not reach the next caller', async () 
   const slot = path.join(box.data, 'engine', String(pid), '0');
   await soon(() => expect(fs.existsSync(`${slot}.call`)).toBe(false));
   const reader = fs.openSync(slot, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
-  fs.writeFileSync(`${slot}.call`, ['1', 'claude', '', box.project, JSON.stringify(read(agent)), ''].join('\0'));
+  fs.writeFileSync(`${slot}.call`, ['1', '1', 'claude', '', box.project, JSON.stringify(read(agent)), ''].join('\0'));
   fs.writeFileSync(path.join(path.dirname(slot), 'calls'), '0\n');
   await soon(() => expect(agent.log()).toHaveLength(1));
   fs.closeSync(reader);
@@ -170,7 +170,7 @@ test('an upgrade replaces the engine', async () => {
   box.write({ [launcher]: box.read(launcher).replace(TACK, cli) });
   const agent = new Agent(box);
   agent.send(read(agent));
-  const old = Number(await soon(() => box.read(path.join(box.data, 'engine/serving-2'))));
+  const old = Number(await soon(() => box.read(path.join(box.data, 'engine/serving-3'))));
   fs.appendFileSync(cli, '\n');
   expect(agent.send(launch(agent)).decision).toBe('deny');
   await soon(() => expect([undefined, old]).not.toContain(enginePid(box)));

@@ -12,7 +12,7 @@ export default defineDialect({
     ...OPENING_EVENTS,
     PreToolUse: { kind: 'before-tool', matcher: '*', context: true, refuses: true, asks: true },
     // Nothing that follows a look at the files depends on our having seen its result.
-    PostToolUse: { kind: 'after-tool', unawaited: 'Read|Grep|Glob', context: true },
+    PostToolUse: { kind: 'after-tool', apart: { background: 'Read|Grep|Glob', mayLeave: 'Bash' }, context: true },
     PostToolUseFailure: { kind: 'after-tool', matcher: '*', context: true },
     PermissionRequest: { kind: 'waiting', matcher: '*' },
     Notification: { kind: 'waiting', unregistered: true },

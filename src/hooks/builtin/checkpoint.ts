@@ -18,6 +18,7 @@ export default defineHook({
   events: ['session-start', 'prompt', 'before-tool', 'after-tool', 'stop', 'session-end'],
   tools: ['shell', 'edit', 'mcp', 'agent', 'other'],
   last: true,
+  canWait: ({ call }, context) => readTurn(context)?.command !== keyOf(call),
   run(event, context) {
     if (context.decision === 'deny') return undefined;
     if (event.kind === 'before-tool') return beforeCall(event, context);

@@ -6,13 +6,14 @@ const CALLS = 50;
 /** With less of the window in use, compacting loses more than it gains. */
 const WORTHWHILE_PERCENT = 30;
 
+const mayCommit = (call: ToolCall) => call.kind === 'shell' && /\bgit\b.*\bcommit\b/.test(call.command.slice(0, 2000));
+
 function boundary(call: ToolCall, { outcome, output }: ToolResult): string | undefined {
   if (outcome === 'failure') return undefined;
   if (call.kind === 'plan')
     return call.steps.length > 0 && call.steps.every(({ done }) => done) ? 'The to-do list is done' : undefined;
   if (/^exit_?plan_?mode$/i.test(call.name)) return 'The plan is settled';
-  const isCommit = call.kind === 'shell' && /\bgit\b.*\bcommit\b/.test(call.command.slice(0, 2000));
-  return isCommit && (outcome === 'success' || /^\[.+ [\da-f]{7,}\]/m.test(output))
+  return mayCommit(call) && (outcome === 'success' || /^\[.+ [\da-f]{7,}\]/m.test(output))
     ? 'The work is committed'
     : undefined;
 }
@@ -24,6 +25,7 @@ export default defineHook({
   levels: ['standard', 'strict'],
   events: ['after-tool'],
   tools: ['shell', 'plan', 'other'],
+  canWait: ({ call }) => !mayCommit(call),
   run({ call, result, agent }, { host, state, history }) {
     const reached = agent ? undefined : boundary(call, result);
     if (!reached || (percentUsed(knownUsage(state)) ?? 100) < WORTHWHILE_PERCENT) return undefined;

@@ -11,6 +11,7 @@ export default defineHook({
   eccIds: ['post:ecc-context-monitor'],
   levels: ['standard', 'strict'],
   events: ['after-tool'],
+  canWait: () => true,
   run(event, { state }) {
     const used = event.agent ? undefined : percentUsed(currentUsage(event, state));
     if (used === undefined) return undefined;

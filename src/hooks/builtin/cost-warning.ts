@@ -14,6 +14,7 @@ export default defineHook({
       : undefined,
   levels: ['standard', 'strict'],
   events: ['after-tool', 'stop'],
+  canWait: () => true,
   run(event, { state }) {
     const cost = currentUsage(event, state).costUsd ?? 0;
     const step = DOLLARS.filter((dollars) => cost >= dollars).length;

@@ -23,6 +23,7 @@ export default defineHook({
   levels: ['standard', 'strict'],
   events: ['prompt', 'before-tool', 'after-tool', 'waiting'],
   last: true,
+  canWait: () => true,
   run(event, { audit, canAsk, decision, state }) {
     audit('secret', () => {
       const [where, text] = exposed(event);

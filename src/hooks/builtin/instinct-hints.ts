@@ -16,6 +16,7 @@ export default defineHook({
   levels: ['standard', 'strict'],
   events: ['before-tool', 'after-tool', 'stop'],
   tools: ['shell', 'edit'],
+  canWait: () => true,
   run(event, context) {
     const { host, config, state } = context;
     const list = readWatchList(host, config.project);

@@ -11,6 +11,7 @@ export default defineHook({
   events: ['session-start', 'after-tool', 'stop', 'session-end'],
   tools: ['shell', 'edit'],
   last: true,
+  canWait: () => true,
   run({ kind }, { host, config, later }) {
     if (kind === 'after-tool') return undefined;
     later(async () => (await import('../../learn/learn.ts')).learnInPassing(host, config.project));

@@ -12,6 +12,7 @@ import { launcherPath, writeLauncher } from '../launcher.ts';
 import { closeLog } from '../log/log.ts';
 import { storeEvents } from '../upkeep.ts';
 import { describeThisEngine, removeDeadFolders, takeOver } from './control.ts';
+import { Mailboxes } from './mailboxes.ts';
 import { engineFolder, POINTER, SLOTS } from './protocol.ts';
 import { recentSettings } from './recent-settings.ts';
 import { Slot } from './slot.ts';
@@ -66,32 +67,43 @@ export async function serve(host: Host, idleMs = IDLE_MS): Promise<void> {
     isTidyDue = true;
   };
 
+  const finish = (result: Answer | undefined) => {
+    const finishing = result?.finish?.();
+    if (finishing) latest = result;
+    lastCall = host.now();
+    tidySoon();
+    void Promise.resolve(finishing).then(() => unfinished--);
+  };
+  const mailboxes = new Mailboxes(folder, async (call) => {
+    unfinished++;
+    finish(await answer(call));
+  });
+
   async function take(name: string): Promise<void> {
     const slot = new Slot(folder, name);
     let result: Answer | undefined;
     working.set(name, slot);
     unfinished++;
-    lastCall = host.now();
     try {
-      const { harness = '', ...call } = slot.read(host);
+      const { parent, harness = '', ...sent } = slot.read(host);
       const dialect = findDialect(harness);
+      const call = dialect && { dialect, ...sent, settingsOf: recentSettings };
+      await mailboxes.catchUp(parent);
       if (buildStamp() !== build) void retire();
       // A launcher that stopped waiting has judged the event itself.
-      if (dialect && !retired && slot.isWaiting)
-        result = await answer({ dialect, ...call, settingsOf: recentSettings });
-      if (result) slot.reply(result.reply);
-      else slot.say('self');
+      if (call && !retired && slot.isWaiting) {
+        result = await answer(call);
+        mailboxes.follow(parent, result);
+        slot.reply(result.reply);
+        mailboxes.offer(parent, call, result);
+      } else slot.say('self');
     } catch {
       slot.say('self');
     }
     working.delete(name);
-    const finishing = result?.finish?.();
+    finish(result);
     if (answered.size >= SLOTS.length / 8) freeSlots();
     answered.set(name, slot);
-    if (result?.finish) latest = result;
-    tidySoon();
-    await finishing;
-    unfinished--;
   }
 
   async function retire(): Promise<void> {
@@ -101,8 +113,10 @@ export async function serve(host: Host, idleMs = IDLE_MS): Promise<void> {
     release?.();
     // Launchers that read the pointer a moment ago are still on their way.
     const giveUp = host.now() + IDLE_MS;
-    do await sleep(50);
-    while ((unfinished > 0 || [...answered.values()].some((slot) => slot.isWaiting)) && host.now() < giveUp);
+    do {
+      await sleep(50);
+      mailboxes.empty();
+    } while ((unfinished > 0 || [...answered.values()].some((slot) => slot.isWaiting)) && host.now() < giveUp);
     if (fs.existsSync(folder)) storeEvents(host, latest);
     closeLog();
     stopWatchdog();

@@ -37,13 +37,13 @@ export class Slot {
   }
 
   read(engine: Host) {
-    const [caller = '', harness, eventName, cwd = '/', input = '', exported = ''] = fs
+    const [caller = '', parent = '', harness, eventName, cwd = '/', input = '', exported = ''] = fs
       .readFileSync(`${this.#pipe}.call`, 'utf8')
       .split('\0');
     this.#caller = caller;
     const env = environmentOf(exported);
     const host: Host = { ...engine, home: env.HOME || engine.home, cwd, env };
-    return { harness, eventName: eventName || undefined, input, host };
+    return { parent, harness, eventName: eventName || undefined, input, host };
   }
 
   say(words: string): void {

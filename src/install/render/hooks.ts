@@ -46,7 +46,7 @@ export function eventsToRegister({ name }: Layout, platform: NodeJS.Platform): R
   const events = findDialect(name)?.events ?? [];
   return events.map((event) => ({
     ...event,
-    command: hookCommand(name, { platform, event: event.name, background: event.background }),
+    command: hookCommand(name, { ...event, platform, event: event.name }),
   }));
 }
 
