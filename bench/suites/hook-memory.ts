@@ -1,19 +1,22 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { MAILBOX_FILE, mailboxFolder } from '../../src/hooks/resident/protocol.ts';
 import { CALLS, installed, payloads, stopReplaying } from '../hooks/calls.ts';
 
 const EVENTS = 100_000;
 
 /** Does what the launcher does, without a process for each event. */
 function send(folder: string, exported: string, payload) {
+  const mailbox = path.join(folder, mailboxFolder('1'), MAILBOX_FILE);
+  if (payload.tool_response?.stdout && fs.existsSync(mailbox))
+    return fs.writeFileSync(mailbox, JSON.stringify(payload));
   const slot = (n) => path.join(folder, String(n));
   let n = 0;
   while (fs.existsSync(`${slot(n)}.call`)) n++;
-  fs.writeFileSync(`${slot(n)}.call`, [1, 'claude', '', payload.cwd, JSON.stringify(payload), exported].join('\0'));
+  fs.writeFileSync(`${slot(n)}.call`, [1, 1, 'claude', '', payload.cwd, JSON.stringify(payload), exported].join('\0'));
   const pipe = fs.openSync(slot(n), 'r+');
   fs.appendFileSync(path.join(folder, 'calls'), `${n}\n`);
-  const buffer = Buffer.alloc(1024);
-  while (/wait\n$/.test(buffer.toString('utf8', 0, fs.readSync(pipe, buffer))));
+  fs.readSync(pipe, Buffer.alloc(1024));
   fs.closeSync(pipe);
 }
 
