@@ -1,7 +1,6 @@
 import os from 'node:os';
 import { TackError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
-import { splitList } from '../base/words.ts';
 import type { DaemonContext } from '../daemon/contract.ts';
 import type { Queue } from './backends/queue.ts';
 import { courier } from './courier.ts';
@@ -9,7 +8,7 @@ import { localFence, raiseFence } from './fence.ts';
 import { deliverTo } from './jobs/deliver.ts';
 import { perform } from './jobs/perform.ts';
 import { DEFAULT_LABEL } from './model.ts';
-import { withDaemonEnvironment } from './open.ts';
+import { withDaemonEnvironment, workerLabels } from './open.ts';
 import { repeat } from './repeat.ts';
 import { tick } from './triggers/schedules.ts';
 import { Worker } from './worker.ts';
@@ -35,7 +34,7 @@ export async function startEngine(context: DaemonContext, queue: Queue) {
   // Read for each attempt, so that a new token needs no restart.
   const current = () => withDaemonEnvironment(context.host);
   const host = current();
-  const labels = queue.shared ? splitList(host.env.TACK_WORKER_LABELS ?? '') : [DEFAULT_LABEL];
+  const labels = queue.shared ? workerLabels(host) : [DEFAULT_LABEL];
   const name = host.env.TACK_WORKER_NAME || os.hostname();
   const slots = setting(host, 'TACK_WORKER_SLOTS', SLOTS);
   const leaseMs = 1000 * setting(host, 'TACK_WORKER_LEASE_SECONDS', LEASE_SECONDS, SHORTEST_LEASE_SECONDS);

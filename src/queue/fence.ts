@@ -1,9 +1,11 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import type { Readable } from 'node:stream';
+import type { Writable } from 'node:stream';
 import type { Host } from '../base/host.ts';
 import { dataPath, packagePath } from '../base/paths.ts';
+import { type Runner, runHere } from './jobs/command.ts';
+import { runnerIn } from './jobs/remote.ts';
 
 const LOOK_MS = 100;
 /** The parts of its lease after which a worker stops its own work, and after which its keeper kills what is left. */
@@ -15,8 +17,8 @@ export interface Fence {
   stands(): boolean;
   /** Fires when it falls. */
   signal: AbortSignal;
-  /** A pipe that closes when it falls or this process dies. `pipe` asks for a new one, which does the latter. */
-  tether: Readable | 'pipe';
+  /** A command that it runs ends with the lease, or when this process dies. */
+  run: Runner;
   /** What a run carries, so that the keeper finds its agent. */
   runLabels: Record<string, string>;
   renew(renewedAt: number): void;
@@ -29,20 +31,20 @@ export function localFence(): Fence {
   const { signal } = fallen;
   setMaxListeners(0, signal);
   const fall = () => fallen.abort('Its worker could not renew its lease.');
-  return { stands: () => !signal.aborted, signal, tether: 'pipe', runLabels: {}, renew() {}, fall };
+  return { stands: () => !signal.aborted, signal, run: runHere, runLabels: {}, renew() {}, fall };
 }
 
-/** A frozen worker can stop nothing, so a process of its own keeps the time too: see `fence-keeper.ts`. */
+/** A frozen worker can stop nothing, so a process of its own keeps the time too, and runs its commands: see `fence-keeper.ts`. */
 export function raiseFence(host: Host, leaseMs: number, renewedAt: number): Fence {
   const { signal, fall } = localFence();
   const id = randomUUID();
   const keeper = spawn(process.execPath, [packagePath('dist/cli/tack.cjs'), 'worker', 'fence', id], {
     ...{ cwd: '/', env: { ...host.env, TACK_HOME: dataPath(host) }, detached: true, windowsHide: true },
-    stdio: ['pipe', 'pipe', 'ignore'],
-  });
+    stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
+  }) as ChildProcessByStdio<Writable, null, null>;
   let stopAt = 0;
   const fence: Fence = {
-    ...{ signal, fall, tether: keeper.stdout, runLabels: { fence: id } },
+    ...{ signal, fall, run: runnerIn(keeper), runLabels: { fence: id } },
     stands() {
       if (host.now() > stopAt) fall();
       return !signal.aborted;

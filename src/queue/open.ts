@@ -5,12 +5,11 @@ import { TackError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { configHome, dataPath } from '../base/paths.ts';
+import { splitList } from '../base/words.ts';
 import type { Queue } from './backends/queue.ts';
 import { openSqlite } from './backends/sqlite.ts';
 
-const OLDEST_NODE = '22.12';
-
-const queueFile = (host: Host) => dataPath(host, 'queue/queue.db');
+export const queueFile = (host: Host) => dataPath(host, 'queue/queue.db');
 
 export const environmentFile = (host: Host) => path.join(configHome(host), 'tack/daemon.env');
 
@@ -20,6 +19,9 @@ export function withDaemonEnvironment(host: Host): Host {
 }
 
 export const databaseUrl = (host: Host) => withDaemonEnvironment(host).env.TACK_DATABASE_URL || undefined;
+
+/** Without any, a daemon takes no tasks from a shared queue. */
+export const workerLabels = (host: Host) => splitList(withDaemonEnvironment(host).env.TACK_WORKER_LABELS ?? '');
 
 export const hasLocalQueue = (host: Host) => fs.existsSync(queueFile(host));
 
@@ -31,11 +33,8 @@ export async function openSharedQueue(url: string, { takes = false } = {}): Prom
       hint: 'Write it as postgres://user:password@host/database, or unset it to use this machine alone.',
     });
   }
-  if (process.versions.node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0) {
-    throw new TackError(`TACK_DATABASE_URL needs Node ${OLDEST_NODE} or later, and this is ${process.versions.node}.`, {
-      hint: 'Upgrade Node, or unset the variable to use this machine alone.',
-    });
-  }
+  // Node 20 has none, and `pg` would then load all of `fetch` to find out where it runs.
+  (globalThis as { navigator?: object }).navigator ??= { userAgent: 'Node.js' };
   return (await import('./backends/postgres.ts')).openPostgres(url, { takes });
 }
 

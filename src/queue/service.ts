@@ -3,7 +3,7 @@ import { count } from '../base/words.ts';
 import type { DaemonContext, RunningService, Service } from '../daemon/contract.ts';
 import { readEndpoint, writeEndpoint } from './dispatch/endpoint.ts';
 import type { Engine } from './engine.ts';
-import { databaseUrl, hasLocalQueue, openLocalQueue, openSharedQueue } from './open.ts';
+import { databaseUrl, hasLocalQueue, openLocalQueue, openSharedQueue, workerLabels } from './open.ts';
 import { repeat } from './repeat.ts';
 
 const LOOK_MS = 2000;
@@ -35,7 +35,7 @@ async function start(context: DaemonContext): Promise<RunningService> {
       return engine;
     });
   const local = engineOn(() => openLocalQueue(host));
-  const main = url ? engineOn(() => openSharedQueue(url, { takes: true })) : local;
+  const main = url ? engineOn(() => openSharedQueue(url, { takes: workerLabels(host).length > 0 })) : local;
   // A user who has never queued anything gets no database, and a shared one that is down is tried until it is up.
   let trouble: string | undefined;
   const opener = repeat(

@@ -1,16 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
 import path from 'node:path';
-import { nodeFor } from '../clients/support/programs.ts';
 import type { Sandbox } from '../support/sandbox.ts';
 
-/** Makes the sandbox a machine that uses the shared queue, with a Node that pg-boss supports. */
+/** Makes the sandbox a machine that uses the shared queue. */
 export function onSharedQueue(box: Sandbox, url: string, env = {}) {
-  const node = path.join(box.bin, 'node');
-  fs.rmSync(node);
-  fs.symlinkSync(nodeFor('22.12'), node);
   Object.assign(box.env, { TACK_DATABASE_URL: url, ...env });
-  box.tack = (args, options) => box.run(node, [path.join(box.bin, 'tack'), ...args], options);
   return box;
 }
 

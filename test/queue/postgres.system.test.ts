@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -81,6 +82,23 @@ test('a worker that cannot reach the database stops its own work, and takes it u
   expect(again.attempts).toBeGreaterThan(1);
 });
 
+test.each(['keeper', 'both'])("a command ends when its worker's keeper is killed (%s)", async (victims) => {
+  const box = onSharedQueue(sandbox({ git: false }), server.newDatabase(), SHORT_LEASE);
+  const keeper = box.path('~/keeper');
+  const line = `exec 9> ${box.home}/lock; flock -n 9 || exit 9; test -f ${keeper} && exit; echo $PPID > ${keeper}; setsid -w sleep 600`;
+  const { child } = start(box, 'worker');
+  await json(box, ['task', 'add', '--shell', line]);
+  await until(() => box.exists(keeper) && box.read(keeper));
+  if (victims === 'both') child.kill('SIGSTOP');
+  process.kill(Number(box.read(keeper)), 'SIGKILL');
+  if (victims === 'both') {
+    child.kill('SIGKILL');
+    await once(child, 'exit');
+    start(box, 'worker');
+  }
+  expect(await ended(box, 1)).toMatchObject({ state: 'succeeded', failures: 0 });
+});
+
 test("a frozen worker's command and agent end before others take their tasks, and it pushes and delivers nothing", async () => {
   const url = server.newDatabase();
   const box = onSharedQueue(runBox(), url);
@@ -95,7 +113,7 @@ test("a frozen worker's command and agent end before others take their tasks, an
   // The kernel drops the lock when the last process of an attempt has died.
   const work = (name: string) =>
     `exec 9> ${box.home}/${name}; flock -n 9 || touch ${twice}; echo $HOME >> by; touch ${box.home}/${name}-began; test -f ${go} || sleep 600`;
-  await json(box, ['task', 'add', '--shell', work('command'), '--deliver', hook.url]);
+  await json(box, ['task', 'add', '--shell', `setsid -w sh -c '${work('command')}'`, '--deliver', hook.url]);
   await json(box, ['task', 'add', task([{ shell: work('agent') }, { say: 'Done.' }]), '--deliver', hook.url]);
   const { child } = start(frozen, 'worker', '--name', 'frozen');
   await until(() => box.exists('~/command-began') && box.exists('~/agent-began'));

@@ -18,13 +18,13 @@ const list = tackCommand('list', { summary: 'List the workers that are up', exam
 );
 
 const fence = tackCommand('fence', {
-  summary: "End a worker's tasks when its lease runs out. The worker runs this",
+  summary: "Run a worker's commands, and end its tasks when its lease runs out. The worker runs this",
   example: 'tack worker fence 1',
 })
   .argument('<id>', 'what its runs are labelled with')
   .action(async (id, _flags, command) => {
     const { keepFence } = await import('../../queue/fence-keeper.ts');
-    await keepFence(terminalOf(command).host, id, process.stdin);
+    await keepFence(terminalOf(command).host, id, process);
     process.exit();
   });
 
