@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { TackError } from '../base/errors.ts';
+import { TackError, unlessItFails } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { parsePlainJson } from '../base/json.ts';
@@ -8,7 +8,8 @@ import { findProject } from '../base/project.ts';
 import { findDriver } from '../harness/driver.ts';
 import type { Layout, Place } from '../harness/layout.ts';
 import { findTargets } from '../harness/targets.ts';
-import { isHookCommand, launcherPath } from '../hooks/launcher.ts';
+import { isHookCommand, launcherIsCurrent, launcherPath } from '../hooks/launcher.ts';
+import { ensureEngine } from '../hooks/resident/start.ts';
 import { eventsToRegister } from '../install/render/hooks.ts';
 import type { Run } from './model.ts';
 
@@ -33,6 +34,12 @@ function hookedPlaces(host: Host, harness: string) {
 }
 
 export const isGuarded = (host: Host, harness: string) => hookedPlaces(host, harness).length > 0;
+
+/** Until the engine is up, each hook is a Node process, and those of many agents leave the daemon no processor. */
+export function warmHooks(host: Host): void {
+  if (host.platform === 'win32' || host.env.TACK_ENGINE === 'off') return;
+  unlessItFails(() => launcherIsCurrent(host) && ensureEngine(host, undefined));
+}
 
 function refuse(harness: string, cause: string, hint: string): never {
   throw new TackError(`${layoutOf(harness).title} would run without tackroom's guards: ${cause}.`, { hint });

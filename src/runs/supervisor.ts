@@ -7,7 +7,7 @@ import { type Child, Children } from './children.ts';
 import type { RunSettings } from './config.ts';
 import { claimPorts, hostOfRun } from './environment.ts';
 import { furnish } from './furnish.ts';
-import { requireGuards } from './guarded.ts';
+import { requireGuards, warmHooks } from './guarded.ts';
 import { markRead, promptOf, recapOf, unreadMessages } from './inbox.ts';
 import { launchOf } from './launch.ts';
 import type { Run, RunSpec, RunState } from './model.ts';
@@ -144,6 +144,7 @@ export class Supervisor {
     const program = findProgram(this.host, driver.program) ?? driver.program;
     const agent = this.children.start({ ...this.host, env: { ...this.host.env, ...env } }, program, args);
     this.#agent = agent;
+    warmHooks(this.host);
     void agent.exited.then(() => agent.process.stdout.destroy());
     const gone = agent.exited.then(() => Promise.reject(new Error('The agent exited.')));
     const connecting = driver.connect(agent.process, launch, {

@@ -40,7 +40,8 @@ test('when the daemon is killed, its agents end with nobody asking, and all can 
 test('when its watchdog is killed too, the next command shows the truth and ends the agents', async () => {
   const busy = await busyRun();
   const { box, id, pids, daemon } = busy;
-  const watchdogs = processTable().filter(({ parent, pid }) => parent === daemon && pid !== pids[0]);
+  const isWatchdog = (pid: number) => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('tack-watchdog');
+  const watchdogs = processTable().filter(({ parent, pid }) => parent === daemon && isWatchdog(pid));
   expect(watchdogs).toHaveLength(1);
   for (const pid of [watchdogs[0].pid, daemon]) process.kill(pid, 'SIGKILL');
   await eventually(() => isAlive(daemon)).toBe(false);
