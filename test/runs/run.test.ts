@@ -76,7 +76,12 @@ test('bad requests are refused with the cause, before anything is made', () => {
   expect(refusal('x', '--timeout', '30')).toContain('not a length of time');
   expect(refusal('x', '--harness', 'kimi', '--no-network')).toContain('no way to close the network');
   expect(refusal('x', '--harness', 'kimi', '--max-cost', '1')).toContain('reports no cost');
-  expect(box.tack(['run', 'x', '--allow', 'curl'], { env: { CLAUDECODE: '1' } }).stderr).toContain('Only a person');
+  for (const flag of ['--command', '--allow']) {
+    expect(box.tack(['run', 'x', flag, 'curl'], { env: { CLAUDECODE: '1' } }).stderr).toContain('Only a person');
+    expect(box.json(['run', 'x', flag, 'curl', '--dry-run']).plans[0].spec.access.commands).toContain('curl');
+  }
+  expect(refusal('x', '--allow', 'network,post')).toContain('use --network');
+  expect(box.tack(['task', 'add', 'x', '--allow', 'npm test']).stderr).toContain('use --command');
   expect(box.tack(['run', 'x', '--dry-run']).stdout).toContain('Would start claude');
   box.write({ 'tack.toml': `${box.read('tack.toml')}\n[runs]\nsetup = "touch ran"\n` });
   expect(refusal('x')).toContain('nobody has accepted');

@@ -1,3 +1,4 @@
+import { Option } from '@commander-js/extra-typings';
 import { list, tackCommand, terminalOf } from '../command.ts';
 import { amount, dollars, duration, repeated } from '../values.ts';
 
@@ -15,10 +16,11 @@ export default tackCommand('run', {
   .option('--in <run>', 'take over the worktree of a run that has ended')
   .option('--here', 'work in this folder, with no worktree')
   .option(
-    '--allow <command>',
+    '--command <command>',
     "let it run this command unasked, besides the project's checks; may be repeated",
     repeated,
   )
+  .addOption(new Option('--allow <command>', 'the same as --command').argParser(repeated).hideHelp())
   .option('--network', 'let its tools use the network unasked')
   .option('--no-network', 'close the network to its tools')
   .option('--read-only', 'let it change nothing')

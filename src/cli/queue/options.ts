@@ -1,7 +1,7 @@
 import type { Command } from '@commander-js/extra-typings';
-import { UsageError } from '../../base/errors.ts';
+import { errorMessage, UsageError } from '../../base/errors.ts';
 import { CAPABILITIES, type Capability } from '../../queue/model.ts';
-import { aboveZero, amount, dollars, duration, listOf, repeated, someOf, whole } from '../values.ts';
+import { aboveZero, amount, dollars, duration, listOf, oneOf, repeated, whole } from '../values.ts';
 
 export function taskId(value: string): number {
   if (/^#?[1-9]\d{0,8}$/.test(value)) return Number(value.replace('#', ''));
@@ -16,6 +16,14 @@ export function slug(value: string): string {
 /** Unlike a route's, a schedule's name is no part of an address, so it may be in any script. */
 export function scheduleName(value: string): string {
   return /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,47}$/u.test(value) ? value.toLowerCase() : slug(value);
+}
+
+function capability(value: string): Capability {
+  try {
+    return oneOf(CAPABILITIES)(value);
+  } catch (error) {
+    throw new UsageError(errorMessage(error), { hint: 'To let the agent run a command, use --command "<command>".' });
+  }
 }
 
 function variable(name: string): string {
@@ -60,7 +68,11 @@ export function withJobOptions<Args extends unknown[], Options extends Record<st
 ) {
   return command
     .optionsGroup('Consent:')
-    .option('--allow <capabilities>', `any of ${CAPABILITIES.join(', ')} (default: none)`, someOf(CAPABILITIES))
+    .option(
+      '--allow <capabilities>',
+      `any of ${CAPABILITIES.join(', ')} (default: none)`,
+      listOf(Object.assign(capability, { choices: CAPABILITIES })),
+    )
     .option('--command <command>', 'a command that the agent may run; repeat for more', repeated)
     .option('--env <names>', "variables to keep of the daemon's environment", listOf(variable))
     .option('--max-cost <dollars>', 'for each attempt (default: as for any run)', aboveZero(dollars))

@@ -1,7 +1,8 @@
 import { text as readAll } from 'node:stream/consumers';
 import { TackError, UsageError } from '../../base/errors.ts';
-import { count } from '../../base/words.ts';
+import { count, splitList } from '../../base/words.ts';
 import { callDaemon } from '../../daemon/client.ts';
+import { CAPABILITIES } from '../../queue/model.ts';
 import type { Run, RunOptions } from '../../runs/model.ts';
 import { planRun, type RunPlan, submitRun } from '../../runs/start.ts';
 import { dim, table } from '../style.ts';
@@ -15,6 +16,8 @@ export interface RunFlags {
   from?: string;
   here?: boolean;
   in?: string;
+  command?: string[];
+  /** Another name for `command`. */
   allow?: string[];
   network?: boolean;
   readOnly?: boolean;
@@ -31,13 +34,22 @@ export interface RunFlags {
 /** Flags that a child run takes from its parent. */
 const OWN_TO_A_CHILD = ['harness', 'model', 'wait', 'json', 'dir', 'yes'];
 
+function commandsOf({ command, allow }: RunFlags): string[] | undefined {
+  const isCapability = (word: string) => CAPABILITIES.some((capability) => capability === word);
+  const mistaken = allow?.find((value) => splitList(value).every(isCapability));
+  if (mistaken === undefined) return allow ? [...(command ?? []), ...allow] : command;
+  throw new UsageError(`--allow ${mistaken} is for tasks, schedules and routes. A run asks you for what it needs.`, {
+    hint: 'To let it go ahead unasked, use --network or --command "<command>".',
+  });
+}
+
 function optionsOf(task: string, flags: RunFlags): RunOptions {
   const { model, from, delegate, profile, network, readOnly } = flags;
   const variant = { profile, with: flags.with, without: flags.without };
   return {
     ...{ task, model, from, delegate },
     workspace: flags.here ? 'here' : flags.in ? { of: flags.in } : undefined,
-    access: { commands: flags.allow, network, readOnly },
+    access: { commands: commandsOf(flags), network, readOnly },
     onRequest: flags.unattended ? 'deny' : 'ask',
     variant: Object.values(variant).some(Boolean) ? variant : undefined,
     limits: { timeoutMs: flags.timeout, tokens: flags.maxTokens, costUsd: flags.maxCost },
@@ -89,7 +101,7 @@ export async function start(terminal: Terminal, words: string[], flags: RunFlags
   const task = words.join(' ') === '-' ? await readAll(process.stdin) : words.join(' ');
   if (host.env.TACK_RUN) return startChildren(terminal, host.env.TACK_RUN, task, flags);
   const liftsLimit = [flags.timeout, flags.maxTokens, flags.maxCost].includes(0);
-  if (terminal.underAgent && (flags.allow || flags.network || liftsLimit)) {
+  if (terminal.underAgent && (commandsOf(flags) || flags.network || liftsLimit)) {
     throw new TackError('Only a person can give a run more access than usual, or lift its limits.', {
       hint: 'Start it without that, or ask the user to run this command in a separate terminal.',
     });
