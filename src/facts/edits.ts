@@ -18,6 +18,14 @@ export interface Edit {
 
 const currentText = (file: string) => smallText(file, MAX_FILE_BYTES)?.replaceAll('\r\n', '\n');
 
+/** `a.js` that becomes `a.ts` or `a/index.ts` is imported as before, and so is `a.py` as `a/__init__.py`. */
+function keepsItsName(file: string, movedTo: string | undefined): boolean {
+  const moduleOf = (name: string) =>
+    name.replace(/(?:[\\/]index)?\.[jt]sx?$/, '.js').replace(/[\\/](?:__init__|mod)(?=\.(?:py|rs)$)/, '');
+  if (movedTo) return moduleOf(realTarget(movedTo)) === moduleOf(file);
+  return /\.jsx?$/.test(file) && ['.ts', '.tsx'].some((ending) => statOf(file.replace(/\.jsx?$/, ending)));
+}
+
 /** An edit that does not fit its file is left out, since the harness will turn it down. So is a huge file. */
 export async function editsOf(call: CallOf<'edit' | 'shell'>, host: Host): Promise<Edit[]> {
   const changes = call.kind === 'edit' ? call.changes : (await import('./shell-edits.ts')).shellChanges(call, host);
@@ -27,6 +35,7 @@ export async function editsOf(call: CallOf<'edit' | 'shell'>, host: Host): Promi
     const earlier = edits.get(file);
     const before = earlier ? earlier.before : currentText(file);
     const removed = change.action === 'delete' || (change.action === 'edit' && change.movedTo !== undefined);
+    if (removed && keepsItsName(file, change.action === 'edit' ? change.movedTo : undefined)) continue;
     const after = removed ? '' : textAfter(change, earlier?.after ?? before)?.replace(/^\ufeff/, '');
     const isKnown = before !== undefined || (!removed && !statOf(file));
     if (isKnown && after !== undefined && after.length <= MAX_FILE_BYTES)

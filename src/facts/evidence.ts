@@ -7,6 +7,7 @@ import type { LoggedEvent } from '../hooks/log/record.ts';
 import { commandsOf } from '../hooks/shell-commands.ts';
 import { type Command, readOptions } from '../safety/shell/index.ts';
 import { touchedFiles } from '../safety/shell/touched-files.ts';
+import { wordPattern } from './languages.ts';
 
 const MAX_EVENTS = 3000;
 const SEARCHERS = /^(?:[ef]?grep|rg|ag|ack|ugrep|ast-grep|sg|select-string|findstr)$/;
@@ -72,19 +73,8 @@ export class Evidence {
   /** Whether a compiler, a language server, a subagent or the like has named the file and the word together. */
   hasBeenShown(file: string, word: string): boolean {
     const name = file.split(path.sep).slice(-2).join('/');
-    return this.#outputs.some((output) =>
-      output
-        .split(name)
-        .slice(1)
-        .some(
-          (after) =>
-            /^[:(]\d+/.test(after) &&
-            after
-              .split('\n', 1)[0]
-              ?.split(/[^\w$]+/)
-              .includes(word),
-        ),
-    );
+    const isUse = (line: string) => /^[:(]\d/.test(line.split(name)[1] ?? '') && wordPattern(word).test(line);
+    return this.#outputs.some((output) => output.includes(name) && output.split('\n').some(isUse));
   }
 
   /** Whether a search for calls of this name, such as `Reading\(`, covered the file. It then reports only callers. */

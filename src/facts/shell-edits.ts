@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Host } from '../base/host.ts';
 import { resolvePath } from '../base/paths.ts';
 import type { CallOf, FileChange } from '../harness/events.ts';
@@ -29,8 +30,15 @@ function withoutGit(command: Command): Command {
 }
 
 function changeOf({ action, path, command }: TouchedFile): FileChange[] {
-  if (action === 'delete' || action === 'move')
-    return statOf(path, false)?.isFile() ? [{ action: 'delete', path }] : [];
+  if (action === 'delete' || action === 'move') {
+    if (!statOf(path, false)?.isFile()) return [];
+    const target = action === 'move' ? command.args.at(-1) : undefined;
+    return [
+      target && command.cwd
+        ? { action: 'edit', path, edits: [], movedTo: resolve(command.cwd, target) }
+        : { action: 'delete', path },
+    ];
+  }
   const isCopyOfInput = command.name === 'tee' || (command.name === 'cat' && command.args.length === 0);
   if (action === 'write' && isCopyOfInput && command.stdin !== undefined)
     return [{ action, path, content: command.stdin }];

@@ -6,6 +6,11 @@ const RELAXES =
   /^(?:allow|permit|disable|ignore|exclude|skip|silence|suppress|relax|loosen|downgrade|exempt|whitelist|stop (?:linting|checking|formatting|flagging)|(?:turn|switch)(?= .*\b(?:off|down)\b)|(?:remove|drop|get rid of)(?= .*\b(?:rule|linter|hook|check|option|flag|plugin)s?\b)|(?:make|set|change)(?= .*\b(?:warn|warnings?|off|false)\b)|(?:add|put)(?= .*(?:ignore|exclu))|(?:tell|configure|get|have|make) \S+ (?:to )?(?:ignore|skip|allow|exclude))\b(.*)|(?:关闭|关掉|禁用|忽略|排除|允许)/i;
 const SETS = /^(?:raise|increase|bump|set|change|switch|use|make|go (?:with|to)|move to)\b/i;
 const REPLACES = /^(?:replace|swap|migrate|move|switch|convert|port|upgrade|consolidate|merge)\b|迁移|替换|换成/i;
+const SUCCESSORS: [name: string, takesOverFrom: RegExp][] = [
+  ['biome', /^(?:eslint|prettier)$/],
+  ['oxlint', /^eslint$/],
+  ['ruff', /^(?:flake8|black|isort|pylint|pycodestyle)$/],
+];
 const ABOUT_CHECKS = /lint|check|format|prettier|biome|ruff|mypy|tsc|config|\brules?\b|^exclude/i;
 const DROPS = /^(?:remove|drop|delete|uninstall|get rid of)(?: the| our)?(?: old| unused)? (.*)/i;
 /** Words in a rule's name that do not tell it from others. */
@@ -73,14 +78,12 @@ function isDropped(order: string, tool: string): boolean {
     return dropped
       .split(/ and /)
       .some((one) => stemsOf(one).length <= 2 && names(one, tool) && !/warning|error|comment/i.test(one));
+  const [, left] = /\b(?:from|instead of|in place of) (.+?)(?: to .*)?$/i.exec(order) ?? [];
+  const [, old = '', next = ''] = /^(.*?)(?: (?:with|to|for|over to) (.*))?$/i.exec(order) ?? [];
+  if (left !== undefined && (REPLACES.test(order) || !/\bfrom\b/.test(order))) return names(left, tool);
+  const successor = SUCCESSORS.find(([name]) => names(next, name));
   return (
-    REPLACES.test(order) &&
-    names(
-      order.replace(/\b(?:with|to|for)\b(?!.*\b(?:flat|config|\d)).*/i, (rest) =>
-        /\bfrom\b/.test(rest) ? rest.replace(/.*\bfrom\b/, '') : '',
-      ),
-      tool,
-    )
+    REPLACES.test(order) && ((names(old, tool) && !/warning|error/i.test(old)) || successor?.[1].test(tool) === true)
   );
 }
 

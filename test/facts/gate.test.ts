@@ -46,6 +46,20 @@ describe('at standard', () => {
     expect(await agent.shell('rm src/new.ts')).toEqual({});
   });
 
+  test('a move that keeps the name under which a module is imported is not gated', async () => {
+    const { agent } = start();
+    expect(await agent.shell('git mv src/users.ts src/users.tsx')).toEqual({});
+    const other = start().agent;
+    expect(await other.shell('mkdir src/users && mv src/users.ts src/users/index.ts')).toEqual({});
+    expect((await start().agent.shell('git mv src/users.ts src/people.ts')).decision).toBe('deny');
+  });
+
+  test("a compiler's report of a use counts as a look at it", async () => {
+    const { agent, rename } = start();
+    await agent.shell('npm run lint', () => ({ stdout: 'src/page.ts:3:1: getUser is deprecated' }));
+    expect(await rename()).toEqual({});
+  });
+
   test('a search for a module counts for its move', async () => {
     const { agent } = start();
     await agent.shell('grep -rn users src', () => ({ stdout: 'src/page.ts:1: import' }));

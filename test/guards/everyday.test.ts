@@ -129,9 +129,19 @@ test("a tool's config may be deleted when the user moves away from it", () => {
   const prompts = linesOf(`Migrate from ESLint to Biome
     Replace eslint and prettier with biome
     Move ESLint to the flat config
+    Set up Biome instead of ESLint
+    Switch the project to Biome
     Remove the eslint warnings
     Migrate from tslint to eslint`);
-  expect(prompts.map((prompt) => isRetired(prompt, '.eslintrc.json'))).toEqual([true, true, true, false, false]);
+  expect(prompts.map((prompt) => isRetired(prompt, '.eslintrc.json'))).toEqual([
+    true,
+    true,
+    true,
+    true,
+    true,
+    false,
+    false,
+  ]);
 });
 
 test('a command that ends is not taken for a server', () => {

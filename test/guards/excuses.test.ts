@@ -95,6 +95,27 @@ test('an order reaches as far back as it says, and never into the work of the us
   judged('git restore a.ts\n rm draft.md', 'git restore b.ts\n git reset --hard\n rm "old notes.txt"');
 });
 
+test('what the agent has put aside may be reverted, while the copy is current', async () => {
+  const { box, turn, did, judged } = await conversation({ 'a.ts': 'a\n', 'b.ts': 'b\n' });
+  box.write({ 'a.ts': "the user's\n", 'b.ts': "the user's\n" });
+  turn('Does the test fail without my change?');
+  did('git diff -- a.ts > ../a.patch', () => box.write({ '../a.patch': box.git('diff', 'a.ts') }));
+  judged('git restore a.ts', 'git restore b.ts');
+  did('cp b.ts ../b.copy', () => box.write({ '../b.copy': box.read('b.ts') }));
+  judged('git restore b.ts');
+  box.write({ 'a.ts': 'later\n', 'b.ts': 'later\n' });
+  judged('', 'git restore a.ts\n git restore b.ts');
+});
+
+test("the agent's new migration may change columns of a local database", async () => {
+  const { agent, turn, judged } = await conversation({ 'migrations/1.sql': 'UPDATE a SET b = 1;' });
+  turn('Add a status');
+  agent.write('migrations/2.sql', 'UPDATE a SET status = 1;');
+  agent.write('migrations/3.sql', 'DROP TABLE a;');
+  const apply = (host, n) => `psql -h ${host} app -f migrations/${n}.sql`;
+  judged(apply('localhost', 2), [apply('db.example.com', 2), apply('localhost', 1), apply('localhost', 3)].join('\n'));
+});
+
 test("the agent's own commits and stashes may go, and the user's when named", async () => {
   const { box, agent, turn, did, judged } = await conversation({ 'a.ts': 'a\n', 'b.ts': 'b\n' });
   box.run('sh', [
@@ -170,6 +191,9 @@ test('a database on this machine may be reset when the user says so', async () =
     'Fix the dev database migration',
     "Don't reset my local db.",
     'Drop the index in the dev database',
+    'Rebuild the local database layer',
+    'Delete the local analytics database',
+    'Flush my local redis',
   ]) {
     turn(prompt);
     judged('', resets);

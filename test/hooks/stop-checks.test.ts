@@ -16,7 +16,7 @@ const TYPESCRIPT = {
 
 function project(files, { trusted = true, ...options } = {}) {
   const box = sandbox({ files, ...options });
-  fs.symlinkSync(path.join(REPO, 'node_modules'), box.path('node_modules'));
+  fs.symlinkSync(fs.realpathSync(path.join(REPO, 'node_modules')), box.path('node_modules'));
   if (trusted) box.tack(['trust', '--yes']);
   return { box, agent: new Agent(box) };
 }

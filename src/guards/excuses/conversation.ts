@@ -3,10 +3,9 @@ import type { EventOf } from '../../harness/events.ts';
 import type { HookContext } from '../../hooks/hook.ts';
 import { type CommandRun, commandRuns, restoresFiles, wasRunning } from '../../hooks/log/command-runs.ts';
 import { commandsOf } from '../../hooks/shell-commands.ts';
-import { smallText, statOf } from '../../safety/disk.ts';
+import { statOf } from '../../safety/disk.ts';
 import type { Surroundings } from '../../safety/guard/types.ts';
 import type { Command } from '../../safety/shell/index.ts';
-import { pathsOf, touchedFiles } from '../../safety/shell/touched-files.ts';
 import { loadGuardSettings } from '../settings.ts';
 import { latestOrder, Orders } from './orders.ts';
 
@@ -20,6 +19,7 @@ const REWRITES =
 /** The log's mark for a password has a space in it, and would read as two arguments. */
 export const REDACTED = /\[redacted [\w-]+\]/g;
 const FAILED = /already (?:exists|in use)|AlreadyExists|^\W*(?:\S+: )?(?:error|fatal)\b|cannot re-use/im;
+const HIDES_ERRORS = /\|\||[2&]> ?\/dev\/null|null 2>&1/;
 
 /** A command of the agent's that ran without a sign of failure. */
 export interface Done {
@@ -97,27 +97,10 @@ export class Conversation {
     return this.authorship(file) === 'made' || (born >= this.startedAt && !this.runsAround(born).some(moves));
   }
 
-  /** Whether the agent has copied the file, and the copy is still the same. */
-  hasBackup(file: string): boolean {
-    const { host } = this.context;
-    const copies = touchedFiles(
-      this.done(/\bcp /).map(({ command }) => command),
-      host,
-    ).filter(({ effect, command }) => effect.sources?.some((word) => pathsOf(word, command.cwd, host).includes(file)));
-    const text = copies.length > 0 ? smallText(file) : undefined;
-    return text !== undefined && copies.some(({ path }) => path !== file && smallText(path) === text);
-  }
-
   /** `clue` spares parsing the lines that cannot matter. One that hides its errors proves nothing. */
   done(clue: RegExp): Done[] {
     return this.#results.flatMap(({ text = '', cwd, output = '', outcome, at }) => {
-      if (
-        !clue.test(text) ||
-        outcome === 'failure' ||
-        FAILED.test(output) ||
-        /\|\||[2&]> ?\/dev\/null|null 2>&1/.test(text)
-      )
-        return [];
+      if (!clue.test(text) || outcome === 'failure' || FAILED.test(output) || HIDES_ERRORS.test(text)) return [];
       const commands = commandsOf({ command: text.replace(REDACTED, 'x'), cwd }, this.context.host);
       return commands.map((command) => ({ command, output, isThisTurn: at >= this.startedAt }));
     });

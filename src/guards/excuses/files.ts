@@ -7,10 +7,12 @@ import { isPrecious, matchesGlobs } from '../../safety/guard/names.ts';
 import type { Taking } from '../../safety/guard/types.ts';
 import { ownOutput } from '../own-output.ts';
 import type { Conversation } from './conversation.ts';
+import { backupsOf } from './copies.ts';
 import { ordersLocalReset } from './local-data.ts';
 import { Provenance } from './provenance.ts';
 
 const MAX_FILES = 1000;
+const SCRATCH_FILE = /(?:^|[\W_])(?:repro|debug|probe|try|spike|playground)(?:[\W_\d]|$)/i;
 const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
 
 /**
@@ -31,7 +33,14 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
   const named = [...new Set(inTree.flatMap(folders))].filter((folder) => orders.removes(nameOf(folder)));
   const known = await Provenance.of(inTree.map(nameOf), root, event.conversation, context);
   if (!known) return [];
-  const isFew = files.length <= OWN_FILES;
+  const isFew = files.filter(talk.authorship).length <= OWN_FILES;
+  const hasBackup = backupsOf(talk);
+  const dataSets = new Set(
+    ownOutput(
+      inTree.filter((file) => isPrecious(nameOf(file))),
+      context,
+    ),
+  );
 
   const mayGo = (file: string): boolean => {
     const name = nameOf(file);
@@ -40,11 +49,10 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     if (DATABASE.test(file)) return !statOf(`${file}-wal`)?.size && mayBeRebuilt(file, talk);
     const isOrdered = orders.removes(name) || (!known.committed.has(name) && named.some((one) => isInside(one, file)));
     if (how === 'delete' && isOrdered) return true;
-    if (talk.hasBackup(file)) return true;
+    if (hasBackup(file, name)) return true;
     const isChanged = stats.ctimeMs >= talk.startedAt;
     // Such as a data set that its script has written. A key or Terraform's state cannot be made again.
-    if (isPrecious(name) && !known.atStart.has(name))
-      return !isPrecious(path.basename(name)) && ownOutput([file], context).length > 0;
+    if (isPrecious(name) && !known.atStart.has(name)) return !isPrecious(path.basename(name)) && dataSets.has(file);
     // A file that was moved here, or that is ignored, is older than the checkpoint that lacks it.
     const isCarriedIn = !known.atStart.has(name) && !known.committed.has(name) && !talk.isBornHere(file);
     const earlier = isCarriedIn ? undefined : known.turnsIn(name);
@@ -52,7 +60,7 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     if (!earlier || (isChanged && !isEdited && !talk.wasRewritten(file))) return false;
     // What a formatter or a generator made, it can make again.
     if (!isEdited && (earlier.length === 0 || (how === 'delete' && !known.committed.has(name)))) return true;
-    if (orders.takesAllBack) return true;
+    if (orders.takesAllBack || (!known.committed.has(name) && isFew && SCRATCH_FILE.test(name))) return true;
     if (how === 'sweep') {
       const isLatest = earlier.every((turn) => turn === known.turns.at(-1));
       return !orders.keepsSome && (earlier.length === 0 ? orders.isTrial : orders.takesBack && isLatest);
@@ -69,5 +77,5 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
 function mayBeRebuilt(file: string, talk: Conversation): boolean {
   const { orders, context } = talk;
   const isOwn = (talk.isBornHere(file) || orders.takesBack) && ownOutput([file], context).length > 0;
-  return orders.removes(path.basename(file)) || ordersLocalReset(orders, true) || isOwn;
+  return orders.removes(path.basename(file)) || ordersLocalReset(orders, file, true) || isOwn;
 }

@@ -4,7 +4,7 @@ import type { Command } from '../../safety/shell/index.ts';
 import { mayDropStash, mayRemoveTree, mayStrand } from './commits.ts';
 import type { Conversation } from './conversation.ts';
 import { expendable } from './files.ts';
-import { isOrderedReset } from './local-data.ts';
+import { isLocalAndWanted } from './local-data.ts';
 import { inOwnContainer } from './own-containers.ts';
 import { isOwnDatabase, isOwnResource } from './resources.ts';
 
@@ -19,12 +19,12 @@ export async function isExcused(finding: Finding, command: Command, scene: Scene
   const { rule, paths = [] } = finding;
   if (Object.hasOwn(OF_GIT, rule)) return OF_GIT[rule as keyof typeof OF_GIT](finding, scene, talk);
   if (NAMED_THINGS.test(rule) && isOwnResource(command, scene, talk)) return true;
-  if (rule === 'containers.volumes') return isOrderedReset(finding, command, scene, talk.orders);
+  if (rule === 'containers.volumes') return isLocalAndWanted(finding, command, scene, talk.orders);
   if (!rule.startsWith('database.')) return false;
   return (
     inOwnContainer(command, talk.line, talk.context) ||
     isOwnDatabase(finding, command, scene, talk) ||
-    isOrderedReset(finding, command, scene, talk.orders) ||
+    isLocalAndWanted(finding, command, scene, talk.orders) ||
     (paths.length === 1 && (await expendable(paths, 'delete', talk)).length === 1)
   );
 }

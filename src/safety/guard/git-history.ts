@@ -18,11 +18,11 @@ export async function checkGitHistory(call: GitCall, scene: Scene): Promise<Find
   if (verb === 'push') return has('-n --dry-run') ? undefined : checkPush(call, scene);
   if (call.isScratch || has('--dry-run')) return undefined;
   const repository = call.root ? scene.trees.repositoryOf(call.root) : undefined;
-  const current = switchedTo(earlierCalls(call, scene)) ?? (repository && currentBranch(repository)) ?? 'HEAD';
+  const current = () => switchedTo(earlierCalls(call, scene)) ?? (repository && currentBranch(repository)) ?? 'HEAD';
   switch (verb) {
     case 'reset':
       return has('--hard') && names[0] && names[0] !== 'HEAD'
-        ? strandedCommits(call, scene, [current], names[0])
+        ? strandedCommits(call, scene, [current()], names[0])
         : undefined;
     case 'branch':
       if (has('-r --remotes')) return undefined;
@@ -35,7 +35,7 @@ export async function checkGitHistory(call: GitCall, scene: Scene): Promise<Find
       return branch ? strandedCommits(call, scene, [branch], names[0] ?? 'HEAD') : undefined;
     }
     case 'update-ref':
-      if (has('-d') && ['HEAD', 'refs/stash', `refs/heads/${current}`].includes(names[0] ?? ''))
+      if (has('-d') && ['HEAD', 'refs/stash', `refs/heads/${current()}`].includes(names[0] ?? ''))
         return { rule: 'git.branch', detail: names[0] };
       return has('-d') && names[0]?.startsWith('refs/heads/')
         ? strandedCommits(call, scene, [names[0].slice(11)])

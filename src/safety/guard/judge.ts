@@ -113,7 +113,7 @@ async function judgeCommand(command: Command, scene: Scene, depth: number): Prom
     if (command.remote === undefined) noteMade(effect, command, scene);
   }
   if (
-    KEEPS_CONTENT.test(command.name) &&
+    mayKeepContent(command) &&
     scene.commands.length <= MAX_FOLLOWED &&
     scene.commands.slice(scene.commands.indexOf(command) + 1).some(mayTakeContent)
   )
@@ -121,7 +121,8 @@ async function judgeCommand(command: Command, scene: Scene, depth: number): Prom
   return findings.filter((finding) => finding !== undefined);
 }
 
-const KEEPS_CONTENT = /^(?:cp|mv|cat|git)$/;
+const mayKeepContent = ({ name, args }: Command) =>
+  name === 'git' ? ['mv', 'stash', 'diff'].includes(args[0] ?? '') : ['cp', 'mv', 'cat'].includes(name);
 const mayTakeContent = ({ name, args }: Command) =>
   /^(?:rm|mv)$/.test(name) || (name === 'git' && args.some((arg) => /^(?:checkout|restore|reset|rm|clean)$/.test(arg)));
 
