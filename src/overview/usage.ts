@@ -1,7 +1,9 @@
 import type { Host } from '../base/host.ts';
+import { parseAs } from '../base/rows.ts';
 import { dollars } from '../base/words.ts';
 import { select } from '../runs/database.ts';
 import type { Run, Spend } from '../runs/index.ts';
+import { isEvent } from '../runs/shapes.ts';
 import { isRun, type Session } from './sessions.ts';
 import { empty } from './tab.ts';
 import type { Block, Chart, Point } from './view.ts';
@@ -47,7 +49,10 @@ function samplesOf(host: Host, run: string): Sample[] {
     SELECT id FROM (SELECT id, row_number() OVER (ORDER BY id DESC) - 1 AS place, count(*) OVER () AS samples
       FROM events INDEXED BY usage_by_run WHERE run = ? AND data ->> 'kind' = 'usage')
     WHERE place % ((samples + ${POINTS - 1}) / ${POINTS}) = 0) ORDER BY id`;
-  return select<{ at: number; data: string }>(host, query, run).map(({ at, data }) => ({ at, ...JSON.parse(data) }));
+  return select<{ at: number; data: string }>(host, query, run).flatMap(({ at, data }) => {
+    const event = parseAs(data, isEvent);
+    return event?.kind === 'usage' ? { ...event, at } : [];
+  });
 }
 
 export function usageBlocks(host: Host, session: Session): Block[] {

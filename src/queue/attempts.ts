@@ -1,6 +1,8 @@
+import { parseAs } from '../base/rows.ts';
 import { marks, type Reader, type Transaction } from './backends/queue.ts';
 import { describeTarget } from './jobs/targets.ts';
 import type { Claim, Job, Outcome, Task, WorkerInfo } from './model.ts';
+import { isWorker } from './shapes.ts';
 import { claimsWhere, PAUSED, saveTask, saveTasks, tasksWhere } from './store.ts';
 import { moveTasks } from './tasks.ts';
 
@@ -25,9 +27,9 @@ export async function heartbeat(reader: Reader, worker: WorkerInfo, now: number)
 
 export async function listWorkers(reader: Reader, now: number) {
   const sql = 'SELECT expires, data FROM tack_workers WHERE expires >= ? ORDER BY id';
-  return (await reader.query<{ expires: number; data: string }>(sql, now)).map(({ expires, data }) => {
-    const worker: WorkerInfo = JSON.parse(data);
-    return { ...worker, seenAt: expires - worker.leaseMs };
+  return (await reader.query<{ expires: number; data: string }>(sql, now)).flatMap(({ expires, data }) => {
+    const worker = parseAs(data, isWorker);
+    return worker ? { ...worker, seenAt: expires - worker.leaseMs } : [];
   });
 }
 

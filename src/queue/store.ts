@@ -1,13 +1,16 @@
 import { UsageError } from '../base/errors.ts';
+import { parseAs } from '../base/rows.ts';
+import { strings } from '../base/shape.ts';
 import { marks, type Reader, type Transaction, type Value } from './backends/queue.ts';
 import type { Claim, Job, Task, TaskState } from './model.ts';
+import { isJob, isStoredTask, queueRow } from './shapes.ts';
 
 interface Row {
   id: number;
   data: string;
 }
 
-const taskOf = ({ id, data }: Row): Task => ({ ...JSON.parse(data), id });
+const taskOf = ({ id, data }: Row): Task => ({ ...queueRow(data, isStoredTask, `tack_tasks where id = ${id}`), id });
 
 export async function tasksWhere(reader: Reader, condition: string, ...values: Value[]): Promise<Task[]> {
   return (await reader.query<Row>(`SELECT id, data FROM tack_tasks WHERE ${condition}`, ...values)).map(taskOf);
@@ -16,7 +19,7 @@ export async function tasksWhere(reader: Reader, condition: string, ...values: V
 export async function claimsWhere(reader: Reader, condition: string, ...values: Value[]): Promise<Claim[]> {
   const sql = `SELECT id, data, job FROM tack_tasks WHERE ${condition}`;
   const rows = await reader.query<Row & { job: string }>(sql, ...values);
-  return rows.map((row) => ({ task: taskOf(row), job: JSON.parse(row.job) }));
+  return rows.map((row) => ({ task: taskOf(row), job: queueRow(row.job, isJob, `tack_tasks where id = ${row.id}`) }));
 }
 
 export async function tasksById(reader: Reader, ids: number[]): Promise<Task[]> {
@@ -79,7 +82,7 @@ export async function addLog(reader: Reader, task: number, lines: string[]): Pro
 
 export async function readLog(reader: Reader, task: number): Promise<string[]> {
   const rows = await reader.query<{ text: string }>('SELECT text FROM tack_logs WHERE task = ? ORDER BY id', task);
-  return rows.flatMap(({ text }) => JSON.parse(text));
+  return rows.flatMap(({ text }) => parseAs(text, strings) ?? '[These lines are damaged.]');
 }
 
 export const PAUSED = `SELECT name FROM tack_flags WHERE name = 'paused'`;

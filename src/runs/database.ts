@@ -42,6 +42,9 @@ const MIGRATIONS = [
 
 let current: { file: string; db: Database; prepared: ReturnType<typeof statementsOf> } | undefined;
 
+/** For messages. */
+export const DATABASE = 'runs/runs.db under TACK_HOME';
+
 const databaseFile = (host: Host) => dataPath(host, 'runs/runs.db');
 
 /** Whether there has ever been a run. Readers ask first, so that looking creates nothing. */

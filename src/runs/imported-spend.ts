@@ -3,6 +3,7 @@ import { dataPath } from '../base/paths.ts';
 import * as is from '../base/shape.ts';
 import { readStored, writeStored } from '../base/stored.ts';
 import type { Spend } from './model.ts';
+import { isSpend } from './shapes.ts';
 
 const VERSION = 1;
 
@@ -16,14 +17,13 @@ export interface ImportedSpend {
   spend: Spend;
 }
 
-const amount = is.optionalNumber;
 const isImported = is.record<ImportedSpend>({
   session: is.string,
   at: is.number,
   project: is.string,
   harness: is.string,
   model: is.string,
-  spend: is.record<Spend>({ input: amount, cached: amount, output: amount, costUsd: amount }),
+  spend: isSpend,
 });
 
 const fileOf = (host: Host) => dataPath(host, 'imported-spend.json');

@@ -2,10 +2,12 @@ import { stripVTControlCharacters } from 'node:util';
 import { transaction } from '../base/database.ts';
 import { UsageError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
+import { parseAs, parseRow } from '../base/rows.ts';
 import { redact } from '../safety/secrets.ts';
 import { redactOutput } from '../safety/stored-text.ts';
-import { database, execute, select } from './database.ts';
+import { DATABASE, database, execute, select } from './database.ts';
 import type { NewEvent, PendingRequest, Run, RunEvent, RunFilter, RunSpec, RunState } from './model.ts';
+import { isEvent, isRequest, isSpec, isStoredRun } from './shapes.ts';
 
 const MAX_TEXT = 64 * 1024;
 const PAGE = 1000;
@@ -19,7 +21,10 @@ export function keepable(given: string, limit = MAX_TEXT): string {
   return `${head.slice(0, limit / 2)}\n[${text.length - limit} characters left out]\n${tail.slice(-limit / 2)}`;
 }
 
-const runOf = ({ seq, data }: { seq: number; data: string }): Run => ({ ...JSON.parse(data), seq });
+const runOf = ({ seq, data }: { seq: number; data: string }): Run => ({
+  ...parseRow(data, isStoredRun, DATABASE, `runs where seq = ${seq}`),
+  seq,
+});
 
 function where(filter: RunFilter, state?: RunState) {
   const conditions: [string, string | number | undefined][] = [
@@ -115,13 +120,16 @@ export function setState(host: Host, id: string, state: RunState, reason?: strin
 }
 
 export function readSpec(host: Host, id: string): RunSpec {
-  return JSON.parse(select<{ spec: string }>(host, 'SELECT spec FROM specs WHERE run = ?', id)[0]?.spec ?? '{}');
+  const [row] = select<{ spec: string }>(host, 'SELECT spec FROM specs WHERE run = ?', id);
+  return parseRow(row?.spec ?? '', isSpec, DATABASE, `specs where run = '${id}'`);
 }
 
 export function addEvent(host: Host, run: string, event: NewEvent): void {
   const data = JSON.stringify({ ...event, text: keepable(event.text) });
   execute(host, 'INSERT INTO events (run, at, data) VALUES (?, ?, ?)', run, host.now(), data);
 }
+
+const DAMAGED_EVENT: NewEvent = { kind: 'notice', text: 'The record of this event is damaged.' };
 
 /** Oldest first: the next `limit` after an event's id, or with `last` the latest that many but for usage. */
 export function readEvents(host: Host, run: string, page: { after?: number; limit?: number; last?: number } = {}) {
@@ -130,7 +138,7 @@ export function readEvents(host: Host, run: string, page: { after?: number; limi
   const limit = page.last ?? page.limit ?? PAGE;
   const rows = select<{ id: number; at: number; data: string }>(host, query, run, page.after ?? 0, limit);
   if (page.last !== undefined) rows.reverse();
-  return rows.map(({ id, at, data }): RunEvent => ({ id, run, at, ...JSON.parse(data) }));
+  return rows.map(({ id, at, data }): RunEvent => ({ id, run, at, ...(parseAs(data, isEvent) ?? DAMAGED_EVENT) }));
 }
 
 export function* allEvents(host: Host, run: string, after = 0): Generator<RunEvent> {
@@ -144,7 +152,10 @@ export function* allEvents(host: Host, run: string, after = 0): Generator<RunEve
 export function pendingRequests(host: Host, run?: string): PendingRequest[] {
   const query = 'SELECT id, run, data FROM requests WHERE run = coalesce(?, run) ORDER BY id';
   const rows = select<{ id: number; run: string; data: string }>(host, query, run ?? null);
-  return rows.map(({ data, ...columns }) => ({ ...columns, ...JSON.parse(data) }));
+  return rows.map(({ data, ...columns }) => ({
+    ...columns,
+    ...parseRow(data, isRequest, DATABASE, `requests where id = ${columns.id}`),
+  }));
 }
 
 /** Differs after any change to any run. */

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import * as is from '../../src/base/shape.ts';
 import { readStored } from '../../src/base/stored.ts';
@@ -64,6 +65,29 @@ test.each(Object.entries(DAMAGE))('a record with %s is set aside, or made again'
   ] as const) {
     damage(box, pattern, edit);
     expect.soft(box.tack(line.split(' ')), line).toMatchObject({ code: 0 });
+  }
+});
+
+test("a database's damaged row is named, or passed over where it only tells of the past", () => {
+  const box = restored();
+  box.tack(['log']);
+  for (const [file, change, line, said] of [
+    ['runs/runs.db', `runs SET data = json_remove(data, '$.spend')`, 'runs', /damaged: runs where seq = \d/],
+    [
+      'queue/queue.db',
+      `tack_tasks SET job = json_remove(job, '$.allow')`,
+      'task show 1',
+      /damaged: tack_tasks where id = 1/,
+    ],
+    ['queue/queue.db', `tack_triggers SET data = json_set(data, '$.job', 1)`, 'cron list', /damaged: .*'cron:leap'/],
+    ['log/events.db', `events SET detail = json_remove(detail, '$.hooks') WHERE id % 2`, 'log', /^$/],
+    ['log/events.db', `events SET detail = '[]'`, 'instincts', /^$/],
+    ['memory/sessions.db', `sessions SET summary = json_remove(summary, '$.requests')`, 'sessions', /^$/],
+  ] as const) {
+    const db = new DatabaseSync(`${box.data}/${file}`);
+    db.exec(`UPDATE ${change}`);
+    db.close();
+    expect.soft(box.tack(line.split(' ')).stderr, line).toMatch(said);
   }
 });
 

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { unlessItFails } from '../../base/errors.ts';
 import { ifPresent, makePrivateFolder, readText } from '../../base/files.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath } from '../../base/paths.ts';
+import { parseAs } from '../../base/rows.ts';
+import { anything } from '../../base/shape.ts';
 import { setAside } from '../../base/stored.ts';
 import { isNewEvent, type NewEvent } from './record.ts';
 
@@ -37,9 +38,9 @@ export function queuedNames(host: Host): string[] {
 export function readQueued(host: Host, name: string): NewEvent | undefined {
   const file = path.join(queueFolder(host), name);
   const text = readText(file);
-  const event: unknown = unlessItFails(() => JSON.parse(text ?? ''));
-  if (isNewEvent(event)) return event;
-  if (event !== undefined) setAside(file);
+  const event = parseAs(text ?? '', isNewEvent);
+  if (event) return event;
+  if (parseAs(text ?? '', anything) !== undefined) setAside(file);
   else if (!(host.now() - Number.parseInt(name, 10) < ABANDONED_MS)) dequeue(host, name);
   return undefined;
 }

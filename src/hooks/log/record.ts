@@ -53,19 +53,13 @@ export interface LoggedEvent {
 export type NewEvent = Omit<LoggedEvent, 'id'>;
 
 const text = is.optionalString;
-export const isNewEvent = is.record<NewEvent>({
-  at: is.number,
-  harness: is.string,
-  conversation: is.string,
-  project: is.string,
+const detail = {
   cwd: is.string,
   branch: text,
   agent: text,
   agentType: text,
   model: text,
   transcript: text,
-  kind: is.word(),
-  tool: is.optional(is.word<ToolKind>()),
   toolName: text,
   callId: text,
   text,
@@ -84,6 +78,19 @@ export const isNewEvent = is.record<NewEvent>({
   ),
   audit: is.optional(is.list(is.record({ kind: is.word<AuditKind>(), detail: is.string }))),
   ms: is.number,
+};
+
+/** What the database keeps as JSON, beside its columns. */
+export const isDetail = is.record<Pick<NewEvent, keyof typeof detail>>(detail);
+
+export const isNewEvent = is.record<NewEvent>({
+  ...detail,
+  at: is.number,
+  harness: is.string,
+  conversation: is.string,
+  project: is.string,
+  kind: is.word(),
+  tool: is.optional(is.word<ToolKind>()),
 });
 
 export interface LogFilter {

@@ -1,6 +1,7 @@
 import { type Database, openDatabase, statementsOf, transaction } from '../../base/database.ts';
+import { parseAs } from '../../base/rows.ts';
 import { DAY_MS } from '../../base/time.ts';
-import type { LogFilter, LoggedEvent, NewEvent } from './record.ts';
+import { isDetail, type LogFilter, type LoggedEvent, type NewEvent } from './record.ts';
 
 const MIGRATIONS = [
   `CREATE TABLE events (
@@ -75,9 +76,11 @@ export class EventStore {
        ORDER BY id ${fromEnd ? 'DESC' : 'ASC'} LIMIT ?`,
     ).all(...conditions.map(([, value]) => value), filter.limit ?? -1) as Row[];
     if (fromEnd) rows.reverse();
-    return rows.map(({ id, at, harness, conversation, project, kind, tool, detail }) =>
-      Object.assign({ id, at, harness, conversation, project, kind, tool: tool ?? undefined }, JSON.parse(detail)),
-    );
+    // A damaged row stays where it is, and must not keep a guard from the others.
+    return rows.flatMap(({ id, at, harness, conversation, project, kind, tool, detail }) => {
+      const rest = parseAs(detail, isDetail);
+      return rest ? Object.assign({ id, at, harness, conversation, project, kind, tool: tool ?? undefined }, rest) : [];
+    });
   }
 
   /** Drops some of the oldest events if they are too old or the file is too large. True if there may be more to drop. */

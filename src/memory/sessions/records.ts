@@ -3,10 +3,11 @@ import { type Database, openDatabase, setDatabaseAside, transaction } from '../.
 import { TackError } from '../../base/errors.ts';
 import type { Host } from '../../base/host.ts';
 import { dataPath } from '../../base/paths.ts';
+import { parseAs } from '../../base/rows.ts';
 import { DAY_MS } from '../../base/time.ts';
 import { readLog } from '../../hooks/log/log.ts';
 import { isDamaged } from '../index/tables.ts';
-import { foldEvents, newSession, type Session, worthOf } from './summary.ts';
+import { foldEvents, isSession, newSession, type Session, worthOf } from './summary.ts';
 
 const MIGRATIONS = [
   `CREATE TABLE sessions (
@@ -139,7 +140,7 @@ export class SessionRecords {
 
   #select(rest: string, values: Record<string, unknown>): Session[] {
     const rows = this.#db.prepare(`SELECT summary FROM sessions WHERE ${rest}`).all(values) as { summary: string }[];
-    return rows.map(({ summary }) => JSON.parse(summary));
+    return rows.flatMap(({ summary }) => parseAs(summary, isSession) ?? []);
   }
 }
 

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { findRepository } from '../../base/git.ts';
 import type { Host } from '../../base/host.ts';
 import { isInside, toPosix } from '../../base/paths.ts';
+import * as is from '../../base/shape.ts';
 import { oneLine } from '../../base/words.ts';
 import type { Outcome } from '../../harness/events.ts';
 import type { Todo } from '../../harness/todos.ts';
@@ -32,6 +33,24 @@ export interface Session {
   /** The last event of the log that is counted in. */
   lastEvent: number;
 }
+
+export const isSession = is.record<Session>({
+  id: is.string,
+  harness: is.string,
+  project: is.string,
+  branch: is.optionalString,
+  startedAt: is.number,
+  updatedAt: is.number,
+  requests: is.strings,
+  requestCount: is.number,
+  files: is.strings,
+  commands: is.list(is.record({ command: is.string, outcome: is.word<Outcome>(), failedEarlier: is.boolean })),
+  todos: is.list(is.record<Todo>({ text: is.string, done: is.boolean })),
+  lastMessage: is.optionalString,
+  toolCalls: is.number,
+  finished: is.boolean,
+  lastEvent: is.number,
+});
 
 const KEPT = { requests: 12, files: 200, commands: 40, requestChars: 400, commandChars: 200, messageChars: 800 };
 /** Programs that only look around. Their failures are answers, not open work. */

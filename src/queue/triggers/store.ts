@@ -1,20 +1,23 @@
 import { UsageError } from '../../base/errors.ts';
+import { parseAs } from '../../base/rows.ts';
 import { DAY_MS } from '../../base/time.ts';
 import type { Reader, Transaction } from '../backends/queue.ts';
+import { isHistoryEntry, isTrigger, queueRow } from '../shapes.ts';
 import { type HistoryEntry, nounOf, sourceOf, type Trigger } from './model.ts';
 
 const HISTORY_KEPT = 1000;
 
 type Of<Kind> = Extract<Trigger, { kind: Kind }>;
 
-const parsed = <T>(rows: { data: string }[]): T[] => rows.map(({ data }) => JSON.parse(data));
+const parsed = <T extends Trigger>(rows: { id: string; data: string }[]) =>
+  rows.map(({ id, data }) => queueRow(data, isTrigger, `tack_triggers where id = '${id}'`) as T);
 
 export async function listTriggers<Kind extends Trigger['kind']>(reader: Reader, kind: Kind): Promise<Of<Kind>[]> {
-  return parsed(await reader.query('SELECT data FROM tack_triggers WHERE id LIKE ? ORDER BY id', `${kind}:%`));
+  return parsed(await reader.query('SELECT id, data FROM tack_triggers WHERE id LIKE ? ORDER BY id', `${kind}:%`));
 }
 
 export async function dueSchedules(reader: Reader, now: number): Promise<Of<'cron'>[]> {
-  return parsed(await reader.query('SELECT data FROM tack_triggers WHERE due <= ? ORDER BY due', now));
+  return parsed(await reader.query('SELECT id, data FROM tack_triggers WHERE due <= ? ORDER BY due', now));
 }
 
 export async function nextDue(reader: Reader): Promise<number | undefined> {
@@ -23,7 +26,7 @@ export async function nextDue(reader: Reader): Promise<number | undefined> {
 
 export async function findTrigger<Kind extends Trigger['kind']>(reader: Reader, kind: Kind, name: string) {
   const id = sourceOf({ kind, name: name.toLowerCase() });
-  return parsed<Of<Kind>>(await reader.query('SELECT data FROM tack_triggers WHERE id = ?', id))[0];
+  return parsed<Of<Kind>>(await reader.query('SELECT id, data FROM tack_triggers WHERE id = ?', id))[0];
 }
 
 export async function getTrigger<Kind extends Trigger['kind']>(reader: Reader, kind: Kind, name: string) {
@@ -57,7 +60,8 @@ export async function addHistory(tx: Transaction, trigger: Trigger, entry: Omit<
 /** Newest first. */
 export async function readHistory(reader: Reader, trigger: Trigger, limit: number): Promise<HistoryEntry[]> {
   const sql = 'SELECT data FROM tack_history WHERE source = ? ORDER BY id DESC LIMIT ?';
-  return parsed(await reader.query(sql, sourceOf(trigger), limit));
+  const rows = await reader.query<{ data: string }>(sql, sourceOf(trigger), limit);
+  return rows.flatMap(({ data }) => parseAs(data, isHistoryEntry) ?? []);
 }
 
 /** Why a source may add no more tasks today, if so. */
