@@ -1,6 +1,7 @@
 import type { Config } from '../base/config/config.ts';
 import type { Host } from '../base/host.ts';
 import { resolvePath } from '../base/paths.ts';
+import { treeTop } from '../base/project.ts';
 import type { FileChange, ToolAction, ToolCall } from '../harness/events.ts';
 import { addedLines, textAfter } from '../harness/file-changes.ts';
 import { realPath, smallText } from '../safety/disk.ts';
@@ -59,7 +60,7 @@ export async function inspect(
   const inspection: Inspection = {
     call,
     host: { ...host, home: realPath(host.home), cwd: realPath(call.kind === 'shell' ? call.cwd : host.cwd) },
-    project: config.project.repository?.root ?? config.project.root,
+    project: treeTop(config.project),
     trusted: config.accepted !== undefined,
     settings: await loadGuardSettings(config, warn),
     authorship,

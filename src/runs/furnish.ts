@@ -12,8 +12,9 @@ import { gitIn } from './git.ts';
 import { isGuarded } from './guarded.ts';
 import { bringBackIgnored } from './ignored.ts';
 import type { Run, RunSpec } from './model.ts';
+import { dirtyFiles, forgetScaffolding, readScaffolding, recordScaffolding } from './scaffolding.ts';
 import { runsIn, updateRun } from './store.ts';
-import { dirtyFiles, forgetScaffolding, readScaffolding, recordScaffolding, saveWork } from './work.ts';
+import { saveWork } from './work.ts';
 import { addWorktree, copyFiles, includedFiles, removeWorktree } from './worktree.ts';
 
 function filesUnder(folder: string): string[] {

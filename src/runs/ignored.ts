@@ -4,7 +4,7 @@ import { entryAt, listFolder, makePrivateFolder } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { inToolFolder } from '../safety/guard/names.ts';
 import { gitIn } from './git.ts';
-import { intactScaffolding } from './work.ts';
+import { intactScaffolding } from './scaffolding.ts';
 import { haveSameBytes } from './worktree.ts';
 
 // Git-ignored files are often secrets or large, so they are kept as plain files and never put into a ref.

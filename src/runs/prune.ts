@@ -6,8 +6,9 @@ import type { Host } from '../base/host.ts';
 import { gitIn, inTurn } from './git.ts';
 import { ignoredFolder, ownIgnoredFiles, setAsideIgnored } from './ignored.ts';
 import { isLive, type Run } from './model.ts';
+import { forgetScaffolding } from './scaffolding.ts';
 import { getRun, runsIn, updateRun } from './store.ts';
-import { forgetScaffolding, readWork, savedRef, saveWork, worktreeOf } from './work.ts';
+import { readWork, savedRef, saveWork, worktreeOf } from './work.ts';
 import { removeWorktree } from './worktree.ts';
 
 export interface Pruned {

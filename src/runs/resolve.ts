@@ -5,8 +5,9 @@ import { entryAt, writeAtomic } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { gitIn } from './git.ts';
 import { isLive, type Run } from './model.ts';
+import { intactScaffolding, readScaffolding } from './scaffolding.ts';
 import { runsIn, updateRun } from './store.ts';
-import { commitWork, intactScaffolding, readScaffolding, worktreeOf } from './work.ts';
+import { commitWork, worktreeOf } from './work.ts';
 
 /**
  * After a merge that failed, brings the target branch into the run's own worktree, conflict markers and all, and

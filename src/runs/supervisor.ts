@@ -17,8 +17,9 @@ import { isCovered } from './permissions.ts';
 import { nextTable } from './processes.ts';
 import { Recorder } from './recorder.ts';
 import { Requests } from './requests.ts';
+import { dirtyFiles, intactScaffolding, recordScaffolding } from './scaffolding.ts';
 import { readSpec, setState } from './store.ts';
-import { dirtyFiles, intactScaffolding, measureWork, recordScaffolding } from './work.ts';
+import { measureWork } from './work.ts';
 
 /** How long an agent gets to end its turn, and then to save its conversation and exit. */
 const WIND_DOWN_MS = 3000;

@@ -145,7 +145,7 @@ export function queueContract(newQueue) {
   test('daemons that look at once fire a tick once', async () => {
     const { connect, run, queue } = await setUp();
     const timing = { when: '0 0 1 1 *', timezone: 'UTC', next: (await queue.now()) - 5, missed: 'once', overlap: true };
-    const schedule = { kind: 'cron', name: 'a', state: 'active', job: job(), maxPerDay: 0, ...timing };
+    const schedule = { kind: 'cron', name: 'a', state: 'active', job: job(), maxPerDay: 0, createdAt: 0, ...timing };
     await run(saveTrigger, schedule);
     await Promise.all([await connect(), await connect(), queue].map(tick));
     expect(await readHistory(queue, schedule, 10)).toMatchObject([{ task: 1, tick: timing.next }]);

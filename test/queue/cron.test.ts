@@ -14,7 +14,7 @@ async function scheduled(when: string, start: string, more = {}) {
   const queue = openSqlite({ now: () => now }, ':memory:');
   onTestFinished(queue.close);
   const rules = { timezone: 'America/New_York', missed: 'once', overlap: true, maxPerDay: 0, ...more };
-  const schedule = armed({ kind: 'cron', name: 'a', job: job(), when, ...rules }, now);
+  const schedule = armed({ kind: 'cron', name: 'a', job: job(), createdAt: now, when, ...rules }, now);
   await queue.transaction((tx) => saveTrigger(tx, schedule));
   const history = async () => (await readHistory(queue, schedule, 1000)).reverse();
   return {

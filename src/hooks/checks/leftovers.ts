@@ -1,9 +1,9 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { ifPresent, realTarget } from '../../base/files.ts';
+import { realTarget } from '../../base/files.ts';
 import { tryGit } from '../../base/git.ts';
 import * as is from '../../base/shape.ts';
 import type { FileChange, Verdict } from '../../harness/events.ts';
+import { smallText } from '../../safety/disk.ts';
 import { inertGit } from '../../safety/guard/inert-git.ts';
 import { redact } from '../../safety/secrets.ts';
 import { fingerprint } from '../fingerprint.ts';
@@ -19,10 +19,7 @@ const keyOf = (file: string) => `leftovers:${fingerprint(file)}`;
 const markOf = ({ text, what }: Suspect) =>
   (what === DEBUG_PRINT ? '!' : '') + fingerprint(text.replace(/[\s'"`;,]/g, ''));
 
-function sourceOf(file: string): string {
-  const stats = ifPresent(() => fs.statSync(file));
-  return stats?.isFile() && stats.size <= MAX_BYTES ? fs.readFileSync(file, 'utf8') : '';
-}
+const sourceOf = (file: string) => smallText(file, MAX_BYTES) ?? '';
 
 /** Before a file's first edit, remembers the suspect lines that it has already: those are not the agent's. */
 export function noteExisting(changes: readonly FileChange[], { state }: HookContext): void {
