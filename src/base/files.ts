@@ -79,7 +79,7 @@ export function writeAtomic(
   options: { mode?: number; durable?: boolean } = {},
 ): void {
   const target = realTarget(file);
-  const existing = ifPresent(() => fs.statSync(target));
+  const existing = ifPresent(() => fs.statSync(target, { throwIfNoEntry: false }));
   const mode = options.mode ?? existing?.mode;
   const temporary = `${target}.${process.pid}${TEMPORARY_SUFFIX}`;
   fs.mkdirSync(path.dirname(target), { recursive: true });

@@ -16,7 +16,7 @@ export function configHome(host: Host): string {
 /** A path under `TACK_HOME`, which is private to the user. */
 export function dataPath(host: Host, ...parts: string[]): string {
   const root = host.env.TACK_HOME || `${host.env.XDG_DATA_HOME || `${host.home}/.local/share`}/tack`;
-  return path.resolve(root, ...parts);
+  return fullPath(root, ...parts);
 }
 
 /** Makes a path absolute by the host's rules. Git Bash spells `C:\Users` as `/c/Users`. */
@@ -27,12 +27,28 @@ export function resolvePath(host: Pick<Host, 'cwd' | 'platform'>, ...parts: stri
   return path.win32.resolve(withDrive(host.cwd), ...parts.map(withDrive));
 }
 
+// Node tidies a path one character at a time, which is slow over the thousands in a list or a plan.
 const NOT_PLAIN = /\\|\/\.{0,2}(?:\/|$)/;
 
-/** The rest of a path that simply goes on from a folder's. `path.relative` is slow over the thousands in a list. */
+/** The rest of a path that simply goes on from a folder's. */
 function restOf(folder: string, file: string): string | undefined {
   const rest = file.slice(folder.length);
   return file.startsWith(folder) && rest[0] === '/' && !NOT_PLAIN.test(rest) ? rest.slice(1) : undefined;
+}
+
+const isPlain = (file: string) => file[0] === path.sep && !NOT_PLAIN.test(file);
+
+/** `path.join`, quick for a plain path. */
+export function joinPath(...parts: string[]): string {
+  const joined = parts.join('/');
+  return isPlain(joined) ? joined : path.join(...parts);
+}
+
+/** `path.resolve`, likewise. */
+export function fullPath(...parts: string[]): string {
+  const last = parts.at(-1);
+  const joined = last?.[0] === '/' ? last : parts.join('/');
+  return isPlain(joined) ? joined : path.resolve(...parts);
 }
 
 /** `path.relative` of two absolute paths, with forward slashes. */

@@ -5,7 +5,7 @@ import { TackError } from '../base/errors.ts';
 import { packagePath, toPosix } from '../base/paths.ts';
 import { validate } from '../base/schema.ts';
 import { parseToml } from '../base/toml.ts';
-import { type Catalog, COMPILED_CATALOG } from './catalog.ts';
+import { COMPILED_CATALOG } from './catalog.ts';
 import { BUILT_IN } from './item.ts';
 import { readItemFolder } from './read-folder.ts';
 import { compileIndex } from './search/item-index.ts';
@@ -25,11 +25,12 @@ export function compileCatalog(): void {
   const { items, problems } = readItemFolder(root, BUILT_IN);
   if (problems.length > 0) throw new TackError(problems.join('\n'));
   const file = path.join(root, 'profiles.toml');
-  const catalog: Catalog = {
+  const catalog = {
     ...validate(profilesFile, parseToml(fs.readFileSync(file, 'utf8'), file), file),
-    items: items.map((item) => ({ ...item, file: toPosix(path.relative(root, item.file)) })),
+    items: items.map(({ triggers: _, ...item }) => ({ ...item, file: toPosix(path.relative(root, item.file)) })),
     problems,
   };
-  fs.writeFileSync(packagePath(COMPILED_CATALOG), JSON.stringify(catalog));
+  const lines = [catalog, ...items.map(({ triggers }) => triggers)].map((value) => `${JSON.stringify(value)}\n`);
+  fs.writeFileSync(packagePath(COMPILED_CATALOG), lines.join(''));
   compileIndex(items);
 }

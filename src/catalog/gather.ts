@@ -13,12 +13,26 @@ import { listedPacks, packItems } from './outside/pack-cache.ts';
 
 // Every prompt and `tack consult` come through here, so nothing below loads a schema or YAML library.
 
-export const COMPILED_CATALOG = 'dist/catalog.json';
+/** The catalog on its first line, then each item's triggers. They are half of it, and are seldom read. */
+export const COMPILED_CATALOG = 'dist/catalog.jsonl';
+const NEWLINE = 10;
 
 export function builtInCatalog(): Catalog {
-  const catalog = JSON.parse(fs.readFileSync(packagePath(COMPILED_CATALOG), 'utf8')) as Catalog;
+  const bytes = fs.readFileSync(packagePath(COMPILED_CATALOG));
+  let end = -1;
+  const nextLine = () => {
+    const start = end + 1;
+    const stop = bytes.indexOf(NEWLINE, start);
+    end = stop;
+    let value: unknown;
+    return () => (value ??= JSON.parse(bytes.toString('utf8', start, stop)));
+  };
+  const catalog = nextLine()() as Catalog;
   const root = packagePath('catalog');
-  for (const item of catalog.items) item.file = root + path.sep + item.file;
+  for (const item of catalog.items) {
+    item.file = root + path.sep + item.file;
+    Object.defineProperty(item, 'triggers', { get: nextLine(), enumerable: true });
+  }
   return catalog;
 }
 

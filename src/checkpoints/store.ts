@@ -6,7 +6,7 @@ import { git } from '../base/git.ts';
 import { pathKey } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
 import { withLock } from '../base/lock.ts';
-import { dataPath, isInside } from '../base/paths.ts';
+import { dataPath, isInside, joinPath } from '../base/paths.ts';
 import { type Project, treeTop } from '../base/project.ts';
 import { readStored, writeStored } from '../base/stored.ts';
 import type { Limits } from './limits.ts';
@@ -89,7 +89,7 @@ export class Store {
   }
 
   path(...parts: string[]): string {
-    return path.join(this.folder, ...parts);
+    return joinPath(this.folder, ...parts);
   }
 
   /** A new empty folder that lasts as long as the lock. */

@@ -3,11 +3,13 @@ import path from 'node:path';
 import type { Finding } from '../base/finding.ts';
 import { formatFrontmatter } from '../base/frontmatter.ts';
 import type { Host } from '../base/host.ts';
+import { joinPath } from '../base/paths.ts';
 import type { AgentDefinition, Generated, Layout, McpServer, Place, Setting } from './layout.ts';
 
 /** Makes paths in a harness's own folder: `userFolder` at user scope, else `projectFolder` in the project. */
 export function folderAt({ scope, root }: Place, userFolder: string, projectFolder: string) {
-  return (...parts: string[]) => path.join(scope === 'user' ? userFolder : path.join(root, projectFolder), ...parts);
+  const folder = scope === 'user' ? userFolder : path.join(root, projectFolder);
+  return (...parts: string[]) => joinPath(folder, ...parts);
 }
 
 /** The first of these that exists, else the last. */

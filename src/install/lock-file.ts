@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { readLockHeads, sidesOf } from '../base/config/lock-head.ts';
 import { readText, realTarget } from '../base/files.ts';
 import { canonicalJson } from '../base/json.ts';
-import { toPosix } from '../base/paths.ts';
+import { joinPath, toPosix } from '../base/paths.ts';
 import { validate } from '../base/schema.ts';
 import { checkVersion } from '../base/stored.ts';
 import { parseToml } from '../base/toml.ts';
@@ -76,7 +76,7 @@ function ownedIn(text: string, site: Site, disk: Disk): Owned {
   const [inside, inGit] = [path.join(root, path.sep), path.join(root, '.git', path.sep)];
   const isWithin = (real: string) =>
     real.startsWith(inside) && !(real + path.sep).toLowerCase().startsWith(inGit.toLowerCase());
-  const absolute = (file: string) => path.join(site.root, file);
+  const absolute = (file: string) => joinPath(site.root, file);
   return {
     files: Object.entries(files)
       .map(([file, hash]) => ({ file: absolute(file), hash }))

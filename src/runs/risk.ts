@@ -1,6 +1,5 @@
-import path from 'node:path';
 import { shortHash } from '../base/hash.ts';
-import { isInside, relativePath } from '../base/paths.ts';
+import { fullPath, isInside, relativePath } from '../base/paths.ts';
 import { count } from '../base/words.ts';
 import type { AgentCall } from '../harness/driver.ts';
 import { secretFileKind } from '../safety/secret-files.ts';
@@ -42,13 +41,13 @@ export class RiskMeter {
   }
 
   called({ tool, text, paths = [] }: Call): void {
-    for (const file of paths) this.#touched(path.resolve(this.#root, file), tool === 'edit');
+    for (const file of paths) this.#touched(fullPath(this.#root, file), tool === 'edit');
     if (tool !== 'shell') return;
     const context = { cwd: this.#root, home: '/~', env: {} };
     for (const command of analyzeShell(text, context).commands) {
       const outward = OUTWARD.exec([command.name, ...command.args].join(' '));
       if (outward) this.#outward.add(outward[0]);
-      const at = (name: string) => path.resolve(command.cwd ?? this.#root, name);
+      const at = (name: string) => fullPath(command.cwd ?? this.#root, name);
       for (const arg of command.args) if (!/\s|^-/.test(arg)) this.#touched(at(arg), false);
       for (const { action, target } of fileEffects(command)) {
         if (target.resolved) this.#touched(at(target.text), action !== 'read');

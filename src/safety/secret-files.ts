@@ -1,16 +1,17 @@
 export const EXAMPLE_NAME = /(?:^|[._-])(?:example|sample|template|tpl|tmpl|dist|defaults?|schema)s?(?:[._-]|$)/i;
 
 const BY_NAME =
-  /\/(?:\.env(?:[._-][\w.-]+)?|[\w.-]+\.env|\.dev\.vars|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|[._]netrc|\.pgpass|\.git-credentials|\.vault-token|master\.key|[^/]+\.(?:p12|pfx|jks|keystore|ppk|kdbx)|\.ssh\/[^/]*(?:key|pem)|\.aws\/credentials|\.kube\/config|\.config\/gh\/hosts\.yml|gcloud\/(?:application_default_credentials\.json|credentials\.db)|\.azure\/(?:accessTokens|msal_token_cache)\.\w+|\.gnupg\/private-keys-v1\.d\/.+|\.[\w-]+\/(?:\.credentials|auth|oauth_creds)\.json|etc\/shadow)$/i;
+  /\/(?:\.env(?:[._-][\w.-]+)?|[\w.-]+\.env|\.dev\.vars|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|[._]netrc|\.pgpass|\.git-credentials|\.vault-token|master\.key|[^/]+\.(?:p12|pfx|jks|keystore|ppk|kdbx)|\.ssh\/[^/]*(?:key|pem)|\.aws\/credentials|\.kube\/config|\.config\/gh\/hosts\.yml|gcloud\/(?:application_default_credentials\.json|credentials\.db)|\.azure\/(?:accesstokens|msal_token_cache)\.\w+|\.gnupg\/private-keys-v1\.d\/.+|\.[\w-]+\/(?:\.credentials|auth|oauth_creds)\.json|etc\/shadow)$/;
 
 const BY_CONTENT =
-  /\/(?:[^/]+\.(?:pem|key|p8|asc|tfvars|tfstate)|\.ssh\/[^/]+|\.(?:npmrc|yarnrc\.yml|pypirc|envrc|my\.cnf|s3cfg)|\.docker\/config\.json|\.(?:cargo|gem|terraform\.d)\/credentials[\w.]*|[\w.-]*(?:secrets?|credentials|service[-_]?account|adminsdk|key)[\w.-]*\.(?:json|ya?ml|toml))$/i;
+  /\/(?:[^/]+\.(?:pem|key|p8|asc|tfvars|tfstate)|\.ssh\/[^/]+|\.(?:npmrc|yarnrc\.yml|pypirc|envrc|my\.cnf|s3cfg)|\.docker\/config\.json|\.(?:cargo|gem|terraform\.d)\/credentials[\w.]*|[\w.-]*(?:secrets?|credentials|service[-_]?account|adminsdk|key)[\w.-]*\.(?:json|ya?ml|toml))$/;
 
 const CODE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|md|sh|pub|enc|gpg|age|vault)$/i;
 
 /** `name` for a file that exists to hold credentials, `content` for one that often does and has to be looked into. */
 export function secretFileKind(file: string): 'name' | 'content' | undefined {
-  const slashed = `/${file.replaceAll('\\', '/')}`;
+  // Patterns that ignore letter case are slower to compile.
+  const slashed = `/${file.replaceAll('\\', '/').toLowerCase()}`;
   const kind = BY_NAME.test(slashed) ? 'name' : BY_CONTENT.test(slashed) ? 'content' : undefined;
   const name = slashed.slice(slashed.lastIndexOf('/') + 1);
   return kind && !EXAMPLE_NAME.test(name) && !CODE.test(name) ? kind : undefined;

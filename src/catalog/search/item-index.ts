@@ -11,8 +11,9 @@ import { synonymGroups } from './synonyms.ts';
 
 // One row for each passage of an item: its name, a trigger, a stretch of its body. A row's id says which, and how long
 // the passage is, so the ids that hold a term are all that ranking needs.
-const PASSAGES = 256;
-const LENGTHS = 16;
+const [PASSAGE_BITS, LENGTH_BITS] = [8, 4];
+const PASSAGES = 2 ** PASSAGE_BITS;
+const LENGTHS = 2 ** LENGTH_BITS;
 export const NAME = 0;
 export const DESCRIPTION = 1;
 export const OTHER_NAMES = 2;
@@ -30,8 +31,8 @@ const COMPILED_INDEX = 'dist/catalog.db';
 
 export type ItemIndex = TextIndex<'text'>;
 
-export const ownerOf = (row: number) => Math.floor(row / LENGTHS / PASSAGES);
-export const passageOf = (row: number) => Math.floor(row / LENGTHS) % PASSAGES;
+export const ownerOf = (row: number) => row >>> (PASSAGE_BITS + LENGTH_BITS);
+export const passageOf = (row: number) => (row >>> LENGTH_BITS) % PASSAGES;
 export const lengthOf = (row: number) => row % LENGTHS;
 
 function put(index: ItemIndex, owner: number, passage: number, text: string): void {

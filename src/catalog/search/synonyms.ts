@@ -73,6 +73,7 @@ dataset, 数据集 | feature, 特征, 功能 | gradient, 梯度 | tensor, 张量
 
 export function synonymGroups(): string[][] {
   return GROUPS.trim()
-    .split(/\n| \| /)
+    .replaceAll('\n', ' | ')
+    .split(' | ')
     .map((group) => group.split(', '));
 }

@@ -5,6 +5,7 @@ import type { Host } from '../../base/host.ts';
 import { peekJson, valueAt } from '../../base/json.ts';
 import { claudePlugins } from '../installed-plugins.ts';
 import type { Layout } from '../layout.ts';
+import { folderAt } from '../layout-kit.ts';
 import { CLAUDE_TOOLS, commonMcpEntry, nativeTools, switchIn } from '../translate.ts';
 
 const MODELS = { fast: 'haiku', balanced: 'sonnet', deep: 'opus' };
@@ -30,9 +31,10 @@ export default {
       path.join(root, '.claude/settings.json'),
       path.join(userFolder(host), 'settings.json'),
     ]),
-  slots({ host, scope, root }) {
+  slots(place) {
+    const { host, scope, root } = place;
     const isUser = scope === 'user';
-    const at = (...parts: string[]) => path.join(isUser ? userFolder(host) : path.join(root, '.claude'), ...parts);
+    const at = folderAt(place, userFolder(host), '.claude');
     const mcpFile = path.join(...(isUser ? [host.env.CLAUDE_CONFIG_DIR || root, '.claude.json'] : [root, '.mcp.json']));
     return {
       skills: {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { formatFrontmatter } from '../../base/frontmatter.ts';
-import { toPosix } from '../../base/paths.ts';
+import { joinPath, toPosix } from '../../base/paths.ts';
 import { agentPrompt, readBody } from '../../catalog/content.ts';
 import { type ItemOf, itemId } from '../../catalog/item.ts';
 import { listingLine } from '../../catalog/select.ts';
@@ -28,7 +28,10 @@ export function renderAsSkills(output: Output, items: SkillLike[], needing: Targ
     for (const folder of folders) addSkill(output, item, folder + path.sep + item.name, readersOf(folder));
     for (const { layout, slots } of new Set(folders.flatMap(readersOf))) {
       if (item.kind === 'command' && slots.skills.hideFromModel) continue;
-      const text = listingLine({ ...item, description: slots.skills.listsDescriptions ? item.description : '' });
+      const text = listingLine({
+        name: item.name,
+        description: slots.skills.listsDescriptions ? item.description : '',
+      });
       output.alwaysOn.push({ target: layout.name, item: itemId(item), text });
     }
   }
@@ -57,7 +60,7 @@ function hasNamesake(output: Output, { slots: { skills } }: Target, item: SkillL
 }
 
 function addSkill(output: Output, item: SkillLike, folder: string, readers: Target[]): void {
-  const add = (name: string, content: string) => output.files.push({ file: path.join(folder, name), content });
+  const add = (name: string, content: string) => output.files.push({ file: joinPath(folder, name), content });
   const skill = (more: object, body: string) =>
     add('SKILL.md', formatFrontmatter({ name: item.name, description: item.description, ...more }, body));
 
