@@ -36,20 +36,17 @@ function restOf(folder: string, file: string): string | undefined {
   return file.startsWith(folder) && rest[0] === '/' && !NOT_PLAIN.test(rest) ? rest.slice(1) : undefined;
 }
 
-const isPlain = (file: string) => file[0] === path.sep && !NOT_PLAIN.test(file);
+function joinedIfPlain(parts: string[]): string | undefined {
+  const joined = parts.join('/');
+  return parts[0]?.[0] === path.sep && !NOT_PLAIN.test(joined) ? joined : undefined;
+}
 
 /** `path.join`, quick for a plain path. */
-export function joinPath(...parts: string[]): string {
-  const joined = parts.join('/');
-  return isPlain(joined) ? joined : path.join(...parts);
-}
+export const joinPath = (...parts: string[]) => joinedIfPlain(parts) ?? path.join(...parts);
 
 /** `path.resolve`, likewise. */
-export function fullPath(...parts: string[]): string {
-  const last = parts.at(-1);
-  const joined = last?.[0] === '/' ? last : parts.join('/');
-  return isPlain(joined) ? joined : path.resolve(...parts);
-}
+export const fullPath = (...parts: string[]) =>
+  joinedIfPlain(parts.slice(-1)) ?? joinedIfPlain(parts) ?? path.resolve(...parts);
 
 /** `path.relative` of two absolute paths, with forward slashes. */
 export const relativePath = (folder: string, file: string) =>

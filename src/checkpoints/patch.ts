@@ -31,6 +31,12 @@ async function treesOf(store: Store, lists: (readonly Change[])[]): Promise<stri
   );
 }
 
+/** An empty entry parts the counts from the patch. */
+function atFirstGap(output: string): [counts: string, patch: string] {
+  const gap = output.indexOf('\0\0') + 1;
+  return [output.slice(0, gap), output.slice(gap + 1)];
+}
+
 /** The changes as a list and as a unified diff. Agents run `tack diff` too, so the diff shows no secret. */
 export async function describeChanges(store: Store, changes: readonly Change[], withPatch: boolean) {
   if (changes.length === 0) return { files: [], patch: '' };
@@ -39,10 +45,16 @@ export async function describeChanges(store: Store, changes: readonly Change[], 
     store,
     shown.length < changes.length ? [changes, shown] : [changes],
   );
-  const [counts, diff] = await Promise.all([
-    store.git(['diff-tree', '-r', '-z', '--numstat', ...trees]),
-    withPatch ? store.git(['diff-tree', '-r', '-p', '--find-renames', ...shownTrees]) : '',
-  ]);
+  const count = (...more: string[]) => store.git(['diff-tree', '-r', '-z', '--numstat', ...more, ...trees]);
+  const mayRename = changes.some(({ before }) => !before) && changes.some(({ after }) => !after);
+  // One start of git gives both, unless the counts and the patch are to differ.
+  const [counts, diff] =
+    withPatch && shownTrees === trees && !mayRename
+      ? atFirstGap(await count('-p'))
+      : await Promise.all([
+          count(),
+          withPatch ? store.git(['diff-tree', '-r', '-p', '--find-renames', ...shownTrees]) : '',
+        ]);
   const lines = new Map<string, FileDiff['lines']>();
   for (const entry of splitZ(counts)) {
     const [added, removed, ...name] = entry.split('\t');

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { readText } from '../base/files.ts';
-import { sha256 } from '../base/hash.ts';
+import { pathKey } from '../base/hash.ts';
 import type { Project } from '../base/project.ts';
 
 /** ECC's twelve hex digits. */
-export const hashId = (text: string) => sha256(text).slice(0, 12);
+export const hashId = (text: string) => pathKey(text).slice(0, 12);
 
 export function originOf({ repository }: Project): string | undefined {
   const config = repository && readText(path.join(repository.commonDir, 'config'));
