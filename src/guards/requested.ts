@@ -81,10 +81,9 @@ function isDropped(order: string, tool: string): boolean {
   const [, left] = /\b(?:from|instead of|in place of) (.+?)(?: to .*)?$/i.exec(order) ?? [];
   const [, old = '', next = ''] = /^(.*?)(?: (?:with|to|for|over to) (.*))?$/i.exec(order) ?? [];
   if (left !== undefined && (REPLACES.test(order) || !/\bfrom\b/.test(order))) return names(left, tool);
-  const successor = SUCCESSORS.find(([name]) => names(next, name));
-  return (
-    REPLACES.test(order) && ((names(old, tool) && !/warning|error/i.test(old)) || successor?.[1].test(tool) === true)
-  );
+  const isSucceeded = SUCCESSORS.some(([name, takesOverFrom]) => names(next, name) && takesOverFrom.test(tool));
+  const isRenewed = names(next, tool) && /\d|flat|latest|new/i.test(next);
+  return REPLACES.test(order) && ((names(old, tool) && !/warning|error/i.test(old)) || isSucceeded || isRenewed);
 }
 
 /** Whether the prompt orders a move away from the tool that this file configures, or to another form of its settings. */

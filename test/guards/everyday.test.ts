@@ -131,17 +131,10 @@ test("a tool's config may be deleted when the user moves away from it", () => {
     Move ESLint to the flat config
     Set up Biome instead of ESLint
     Switch the project to Biome
+    Migrate to ESLint 9
     Remove the eslint warnings
     Migrate from tslint to eslint`);
-  expect(prompts.map((prompt) => isRetired(prompt, '.eslintrc.json'))).toEqual([
-    true,
-    true,
-    true,
-    true,
-    true,
-    false,
-    false,
-  ]);
+  expect(prompts.filter((prompt) => !isRetired(prompt, '.eslintrc.json'))).toEqual(prompts.slice(-2));
 });
 
 test('a command that ends is not taken for a server', () => {
