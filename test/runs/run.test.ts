@@ -181,3 +181,11 @@ test("an agent's output cannot drive the terminal, and no secret or environment 
   expect(shown).not.toMatch(/(?!\n)\p{Cc}/u);
   expect(box.run('grep', ['-rlaF', key, `${box.data}/runs`, `${box.data}/daemon`]).stdout).toBe('');
 });
+
+test('the hook engine starts with the agent, ahead of its first hook, unless it is switched off', async () => {
+  const box = runBox();
+  box.json(['run', task([{ say: 'Hello.' }]), '--wait'], { env: { TACK_ENGINE: 'off' } });
+  expect(box.exists(`${box.data}/engine/starting`)).toBe(false);
+  start(box, [{ say: 'Hello.' }], '--wait');
+  await eventually(() => box.json(['engine', 'status']).running).toBe(true);
+});

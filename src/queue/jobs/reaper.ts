@@ -44,5 +44,8 @@ export function reaperPipe(env: Environment): Socket {
 /** Takes an ended command off the list. After a success there is no next attempt, so a server that it detached may stay. */
 export async function dismiss(command: string, env: Environment, hasFailed: boolean): Promise<void> {
   if (hasFailed) await new Promise((done) => shell(KILL, env, command).on('close', done).on('error', done));
+  // Commands that end together wake the reaper once.
+  pipe?.cork();
   pipe?.write(`- ${command}\n`);
+  setImmediate((corked) => corked?.uncork(), pipe);
 }
