@@ -6,10 +6,19 @@ import { errorMessage, TackError } from './errors.ts';
 /** SQLite's primary result codes. */
 const [BUSY, READONLY, IOERR, CORRUPT, FULL, CANTOPEN, NOTADB] = [5, 8, 10, 11, 13, 14, 26];
 
+/** The binding's `all()` gives only SQLite's message. */
+const BY_MESSAGE: Record<string, number> = {
+  'database is locked': BUSY,
+  'attempt to write a readonly database': READONLY,
+  'disk I/O error': IOERR,
+  'database disk image is malformed': CORRUPT,
+  'database or disk is full': FULL,
+};
+
 const resultCode = (error: unknown): number =>
   error instanceof TackError
     ? resultCode(error.cause)
-    : ((error as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff;
+    : ((error as { errcode?: number } | undefined)?.errcode ?? BY_MESSAGE[errorMessage(error)] ?? 0) & 0xff;
 
 export const isBusy = (error: unknown) => resultCode(error) === BUSY;
 
@@ -17,7 +26,7 @@ export const isCorrupt = (error: unknown) => [CORRUPT, NOTADB].includes(resultCo
 
 export const damagedDatabase = (file: string, cause: unknown) =>
   new TackError(`${file} is damaged (${errorMessage(cause)}).`, {
-    hint: 'Run `tack daemon stop`, then restore the file from a backup, or move it away to start an empty one.',
+    hint: 'Run `tack daemon repair`, which saves what can be read and keeps the damaged file.',
     cause,
   });
 

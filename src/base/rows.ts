@@ -19,6 +19,6 @@ export function parseRow<T>(json: string, fits: Shape<T>, database: string, wher
   const record = parseAs(json, fits);
   if (record !== undefined) return record;
   throw new TackError(`A record in ${database} is damaged: ${where}.`, {
-    hint: 'Run `tack daemon stop`, then restore the database from a backup, or correct or delete that row.',
+    hint: 'Correct that row or, unless it is in PostgreSQL, run `tack daemon repair` to set it aside.',
   });
 }

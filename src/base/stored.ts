@@ -31,10 +31,16 @@ function recordIn<T>(text: string, file: string, version: number, fits: Shape<T>
   return fits(record) ? record : undefined;
 }
 
-/** Returns the file's new name. What was set aside earlier stays. */
-export function setAside(file: string): string {
+/** A free name, so that what was set aside earlier stays. */
+export function asideName(file: string): string {
   let kept = `${file}.damaged`;
   for (let n = 2; entryAt(kept); n++) kept = `${file}.${n}.damaged`;
+  return kept;
+}
+
+/** Returns the file's new name. */
+export function setAside(file: string): string {
+  const kept = asideName(file);
   ifPresent(() => fs.renameSync(file, kept));
   return kept;
 }

@@ -9,7 +9,7 @@ import { splitList } from '../base/words.ts';
 import type { Queue } from './backends/queue.ts';
 import { openSqlite } from './backends/sqlite.ts';
 
-const queueFile = (host: Host) => dataPath(host, 'queue/queue.db');
+export const queueFile = (host: Host) => dataPath(host, 'queue/queue.db');
 
 export const environmentFile = (host: Host) => path.join(configHome(host), 'tack/daemon.env');
 

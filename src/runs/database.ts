@@ -45,7 +45,9 @@ let current: { file: string; db: Database; prepared: ReturnType<typeof statement
 /** For messages. */
 export const DATABASE = 'runs/runs.db under TACK_HOME';
 
-const databaseFile = (host: Host) => dataPath(host, 'runs/runs.db');
+export const databaseFile = (host: Host) => dataPath(host, 'runs/runs.db');
+
+export const openRuns = (file: string) => openDatabase(file, MIGRATIONS);
 
 /** Whether there has ever been a run. Readers ask first, so that looking creates nothing. */
 const hasRuns = (host: Host) => current?.file === databaseFile(host) || fs.existsSync(databaseFile(host));
@@ -55,7 +57,7 @@ function opened(host: Host) {
   if (current?.file === file) return current;
   current?.db.close();
   current = undefined;
-  const db = openDatabase(file, MIGRATIONS);
+  const db = openRuns(file);
   current = { file, db, prepared: statementsOf(db) };
   return current;
 }

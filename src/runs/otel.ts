@@ -5,7 +5,7 @@ import { VERSION } from '../base/version.ts';
 import { drivers } from '../harness/driver.ts';
 import type { Run, RunEvent } from './model.ts';
 import { post } from './notify.ts';
-import { allEvents, getRun } from './store.ts';
+import { allEvents, findRun } from './store.ts';
 
 const [INTERNAL, ERROR] = [1, 2];
 const OTHER_ERROR = '_OTHER';
@@ -24,7 +24,7 @@ function attributes(values: Record<string, string | number | undefined>) {
 /** One span for the run and one for each tool call. Prompts, commands and output stay on this machine. */
 function spansOf(host: Host, run: Run): object[] {
   let root = run;
-  while (root.parent) root = getRun(host, root.parent);
+  while (root.parent) root = findRun(host, root.parent) ?? { ...root, id: root.parent, parent: undefined };
   const span = (id: string, parent: string | undefined, from: number, to: number, failed: boolean) => ({
     traceId: sha256(`trace ${root.id}`).slice(0, 32),
     ...{ spanId: spanId(id), parentSpanId: parent && spanId(parent), kind: INTERNAL },

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { transaction } from '../base/database.ts';
-import { UsageError } from '../base/errors.ts';
+import { TackError, UsageError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
 import { parseAs, parseRow } from '../base/rows.ts';
 import { redact } from '../safety/secrets.ts';
@@ -121,7 +121,10 @@ export function setState(host: Host, id: string, state: RunState, reason?: strin
 
 export function readSpec(host: Host, id: string): RunSpec {
   const [row] = select<{ spec: string }>(host, 'SELECT spec FROM specs WHERE run = ?', id);
-  return parseRow(row?.spec ?? '', isSpec, DATABASE, `specs where run = '${id}'`);
+  if (row) return parseRow(row.spec, isSpec, DATABASE, `specs where run = '${id}'`);
+  throw new TackError(`The access and limits of run ${id} were lost with a damaged database.`, {
+    hint: `Go on with its work in a new run: \`tack run "<task>" --in ${id}\`.`,
+  });
 }
 
 export function addEvent(host: Host, run: string, event: NewEvent): void {

@@ -102,9 +102,9 @@ test('damaged runs and tasks are never replaced unasked, and the doctor finds th
   for (const [pattern, line] of DATABASES) {
     const [[file, bytes]] = change(box, pattern, cutShort);
     expect(box.tack(line.split(' '))).toMatchObject({ code: 1, stderr: expect.stringContaining(`${file} is damaged`) });
-    expect(box.tack(['doctor']).stdout).toMatch(new RegExp(`${file} is damaged.*move it away`, 's'));
+    expect(box.tack(['doctor']).stdout).toMatch(new RegExp(`${file} is damaged.*tack daemon repair`, 's'));
     expect(fs.readFileSync(file).equals(bytes)).toBe(true);
-    fs.renameSync(file, `${file}.old`);
+    ok(box.tack(['daemon', 'repair', '--yes']));
     ok(box.tack(line.split(' ')));
   }
 });

@@ -89,6 +89,8 @@ test("a database's damaged row is named, or passed over where it only tells of t
     db.close();
     expect.soft(box.tack(line.split(' ')).stderr, line).toMatch(said);
   }
+  expect(box.json(['daemon', 'repair', '--yes']).repaired).toHaveLength(2);
+  for (const line of ['runs', 'task list', 'cron list']) expect(box.tack(line.split(' ')).code, line).toBe(0);
 });
 
 test('no guard or gate lets a call through because its record is damaged', () => {

@@ -92,6 +92,11 @@ const others = [
     .option('--unmerged', 'also those with work that is not merged')
     .option('--older-than <time>', 'only runs that ended this long ago', duration)
     .action(async (ids, flags, command) => (await finish()).prune(terminalOf(command), ids, flags)),
+  sub('remove', 'Delete the records, output and costs of old runs that have no work left', '--older-than 90d', true)
+    .argument('[ids...]', 'these, however old')
+    .option('--older-than <time>', 'how long ago they ended (default: 30d)', duration)
+    .option('--all', 'of every project')
+    .action(async (ids, flags, command) => (await import('../runs/upkeep.ts')).remove(terminalOf(command), ids, flags)),
   sub('export', 'Print runs as OpenTelemetry traces, or send them to a collector', '--endpoint http://localhost:4318')
     .argument('[ids...]', "default: this project's ended runs")
     .option('--all', 'of every project')

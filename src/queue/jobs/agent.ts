@@ -2,7 +2,7 @@ import { readTrust, writeTrust } from '../../base/config/trust.ts';
 import { TackError } from '../../base/errors.ts';
 import type { Host } from '../../base/host.ts';
 import { findProject } from '../../base/project.ts';
-import { followRuns, getRun, listRuns, pruneRun, type Run, stopRun, waitForRun } from '../../runs/index.ts';
+import { findRun, followRuns, getRun, listRuns, pruneRun, type Run, stopRun, waitForRun } from '../../runs/index.ts';
 import { isSpent } from '../../runs/prune.ts';
 import { submitRun } from '../../runs/start.ts';
 import { tokensOf } from '../../runs/watch.ts';
@@ -30,10 +30,9 @@ async function halt(host: Host, id: string, reason: string): Promise<Run> {
 /** The folder that the run is made from, and the commit where that is not its `HEAD`. */
 async function startingPoint({ host, queue, job, task, parent, signal }: Attempt) {
   if (!queue.shared || !job.repository) {
-    return {
-      here: { ...host, cwd: job.workspace },
-      from: parent?.run && (await commitWork(host, getRun(host, parent.run))),
-    };
+    // A run is removed only once its work is merged.
+    const before = parent?.run ? findRun(host, parent.run) : undefined;
+    return { here: { ...host, cwd: job.workspace }, from: before && (await commitWork(host, before)) };
   }
   const from = await refreshClone(host, job.repository, [branchOf(task), parent?.branch], signal);
   const here = { ...host, cwd: cloneFolder(host, job.repository) };
