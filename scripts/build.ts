@@ -1,9 +1,11 @@
 import { chmodSync, existsSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
 import { build } from 'rolldown';
 import { importGlobPlugin } from 'rolldown/experimental';
 import manifest from '../package.json' with { type: 'json' };
 import { compileCatalog } from '../src/catalog/compile.ts';
-import { bytecodeFile, CHUNK_FRAME, writeBytecode } from '../src/cli/code-cache.ts';
+import { bytecodeFile, CHUNK_FRAME, chunkLoader, writeBytecode } from '../src/cli/code-cache.ts';
 import { buildWeb } from './build-web.ts';
 import { stampBuild } from './stamp-build.ts';
 import { recordBytecode } from './warm-up.ts';
@@ -113,4 +115,6 @@ for (const { type, fileName } of built.flatMap(({ output }) => output)) {
   const chunk = `dist/cli/${fileName}`;
   if (type === 'chunk' && !existsSync(bytecodeFile(chunk))) writeBytecode(chunk);
 }
+const load = chunkLoader(path.resolve('dist/cli'), createRequire(import.meta.url), false);
+await (load('./run.cjs') as typeof import('../src/cli/run.ts')).storeOverview();
 await buildWeb();

@@ -13,7 +13,7 @@ const EVERYDAY = [
   'task list',
   'cron list',
   'undo --dry-run',
-  ...'--help hooks log diff list-installed sessions instincts runs cost'.split(' '),
+  ...'hooks log diff list-installed sessions instincts runs cost'.split(' '),
 ];
 
 /** Sends the built command everyday hook events and commands in a throwaway home, so that it records the bytecode they need. */

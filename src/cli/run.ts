@@ -1,6 +1,7 @@
 import { CommanderError, type Option } from '@commander-js/extra-typings';
 import { explainError, TackError, UsageError, unlessItFails } from '../base/errors.ts';
 import { hasColour, STDERR, STDOUT, terminalWidth, writeLine, writeRaw } from './output.ts';
+import { writeOverview } from './overview.ts';
 import { loadProgram, withDescendants } from './program.ts';
 import { red } from './style.ts';
 
@@ -22,6 +23,9 @@ export async function runCli(args: string[]): Promise<void> {
     if (process.env.TACK_DEBUG) console.error(thrown);
   }
 }
+
+/** For the build. */
+export const storeOverview = async () => writeOverview((await loadProgram()).commands);
 
 /** `tack help runs logs` and `tack --dir app doctor`, as the parser takes them. */
 function inParserOrder(args: string[]): string[] {
