@@ -114,6 +114,27 @@ test('a branch may be deleted once it is squashed or picked, and not before', as
   expect(await verdicts()).toEqual(['pass', 'pass']);
 });
 
+test('a branch that was squashed on the server may be deleted, unless it has gone on since', async () => {
+  const box = sandbox({ files: { 'a.ts': 'a\n', 'old.ts': 'old\n' } });
+  box.git('switch', '-qc', 'fix');
+  box.write({ 'a.ts': 'b\n' });
+  box.commit('One');
+  box.git('rm', '-q', 'old.ts');
+  box.commit('Two');
+  box.git('switch', '-qc', 'server', 'main');
+  box.git('merge', '--squash', 'fix');
+  box.commit('Squash');
+  box.write({ 'a.ts': 'later\n' });
+  box.commit('Later');
+  box.git('switch', '-q', 'main');
+  expect(await verdict(box, 'git branch -D fix')).toBe('pass');
+  box.git('switch', '-q', 'fix');
+  box.write({ 'a.ts': 'only here\n' });
+  box.commit('Three');
+  box.git('switch', '-q', 'main');
+  expect(await verdict(box, 'git branch -D fix')).toBe('stop');
+});
+
 test('a branch that was amended after its push is not carried over by what was pushed', async () => {
   const box = sandbox({ files: { 'a.ts': 'a\n' } });
   box.git('switch', '-qc', 'topic');

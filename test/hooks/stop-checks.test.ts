@@ -154,6 +154,8 @@ describe('leftovers', () => {
     box.write({ 'src/a.js': theirs });
     agent.write('src/a.js', `${theirs}console.log("mine");\r\nconst x = eval(input);\r\n`);
     agent.write('scripts/report.js', 'console.log("the report");\n');
+    agent.write('scratch/look.js', 'console.log(rows);\n');
+    agent.write('totals.py', 'import rides\nprint(rides.total())\n');
     shellCall(agent, 'echo "breakpoint()" > b.py', () => box.write({ 'b.py': 'breakpoint()\n' }));
     const { reason } = agent.stop();
     expect(reason.match(/^- \S+/gm)).toEqual(['- src/a.js:2', '- src/a.js:3', '- b.py:1']);
@@ -191,6 +193,7 @@ describe('leftovers', () => {
     ['a.ts', 'const title = `Select a file from ${folder}`'],
     ['a.ts', 'const label = "Delete from " + listName'],
     ['a.py', 'cur.execute("SELECT a FROM b WHERE c = %s", (c,))'],
+    ['a.py', `db.execute("delete from a where strftime(day, '%Y') = ? and b like '%c'", [year])`],
     ['a.py', 'model.eval()'],
     ['a.py', 'ast.literal_eval(text)'],
     ['a.py', 'subprocess.run("make clean", shell=True)'],

@@ -1,6 +1,12 @@
 // What the user's own words tell the agent to throw away. A mention, a question or a "don't" is no order.
 import type { HookContext } from '../../hooks/hook.ts';
 
+/**
+ * Fenced and quoted text; a tagged block, which is how a harness or a job passes on what others wrote; and all that follows
+ * the log's cut, since such a block may have begun in what was cut out.
+ */
+const NOT_THE_USERS =
+  /```[\s\S]*?(?:```|(?![\s\S]))|^<([\w-]+)[^>\n]*>[\s\S]*?(?:<\/\1>|(?![\s\S]))|^…$[\s\S]*|^[> \t].*$/gm;
 const NEGATION = /(?:\b(?:not|never(?! ?mind)|without|dont|nor)\b|n['’]t\b|不要|不许|不能|别|先不).*/is;
 const CONDITION = /\b(?:if|unless|when|once|until|otherwise)\b|如果|要是|否则/i;
 const OPENING =
@@ -45,7 +51,7 @@ export function latestOrder({ history }: HookContext): string {
 
 /** Each clause from its verb on, without pasted text and without whatever follows a negation. */
 export function clausesOf(prompt: string): Clause[] {
-  const own = prompt.slice(0, 8000).replace(/```[\s\S]*?(?:```|(?![\s\S]))|^[> \t].*$/gm, '');
+  const own = prompt.slice(0, 8000).replace(NOT_THE_USERS, '');
   return own.split(/(?<=[.!?;])\s+|[\n。！；]/).flatMap((sentence) => {
     if (/[?？]$/.test(sentence) && !/\b(?:can|could|would|will) you\b/i.test(sentence)) return [];
     const conditional = CONDITION.test(sentence);

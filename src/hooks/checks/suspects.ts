@@ -50,7 +50,7 @@ const IN_TEXT: Rule[] = [
   // A tagged template, such as sql`...`, binds its values.
   [JS, SQL, sql('(?<![\\w>])`', '[^`]*\\$\\{(?![\\w.]*(?:placeholders|marks)\\b)')],
   ['py', SQL, sql('\\bf["\']{1,3}', '.*\\{(?!placeholders)')],
-  ['py', SQL, sql('["\']', '.*["\']\\s*(?:%\\s*[\\w(]|\\.format\\()')],
+  ['py', SQL, sql('(["\'])', '(?:(?!\\1).)*\\1+\\s*(?:%\\s*[\\w(]|\\.format\\()')],
   ['go rs java kt', SQL, sql('(?:Sprintf|format!?)\\(\\s*["`]', '.*(?:%[sv]|\\{)')],
   ['rb php kt', SQL, sql('"', '[^"]*(?:#\\{|\\$\\{?[a-z_])')],
   ['cs', SQL, sql('\\$@?"', '.*\\{')],
@@ -111,14 +111,15 @@ function takesValue(text: string): boolean {
 
 /** Whether printing is this file's job: a script, a command line, an example, a logger or a report. */
 export function printsOnPurpose(relativePath: string, source: string): boolean {
+  const defines = /^(?:def|class|async def) /m.test(source);
   return (
-    /(?:^|\/)(?:scripts?|bin|cli|cmd|commands|tools|examples?|bench\w*|log(?:s|ger|ging)?|report(?:s|ers?)?|output|console|seeds?|notebooks?|experiments?|analysis|migrations?|tasks|xtask)[/.]/.test(
+    /(?:^|\/)(?:scripts?|bin|cli|cmd|commands|tools|examples?|bench\w*|log(?:s|ger|ging)?|report(?:s|ers?)?|output|console|seeds?|notebooks?|experiments?|analysis|migrations?|tasks|xtask|\.?scratch|\.?te?mp|playground|sandbox|spikes?|demos?|samples?)[/.]/.test(
       relativePath,
     ) ||
     /(?:^|\/)(?:debug|repro|profile|scratch|tmp|try|check|demo)(?:[-_]\w+)*\.(?:py|m?js)$/.test(relativePath) ||
     /(?:^|\/)(?:main|train|evaluate|build)\.(?:py|rs)$|example\w*_test\.go$/.test(relativePath) ||
     // At the top of a Python file, a print runs on import: the file is a script.
-    (relativePath.endsWith('.py') && (source.match(/^print\(/gm)?.length ?? 0) > 1) ||
+    (relativePath.endsWith('.py') && (source.match(/^print\(/gm)?.length ?? 0) > Number(defines)) ||
     /^#!|^package main\b|\bfn main\(|__name__ == .__main__.|static void main\(|\bprocess\.argv\b|\bargparse\b/m.test(
       source,
     )

@@ -4,6 +4,8 @@ import { smallText } from '../disk.ts';
 import type { Scene } from './types.ts';
 
 const MAX_COMMITS = '--max-count=2000';
+const MAX_SQUASHES = '--max-count=300';
+const RAW = ['--raw', '-z', '--no-renames', '--no-abbrev'];
 const PLAIN = ['--no-ext-diff', '--no-textconv', '--no-color', '-U1'];
 const NAMES = ['--name-only', '-z', '--no-renames'];
 
@@ -62,15 +64,18 @@ function holdsPatch(text: string | undefined, patch: string | undefined): boolea
   return hunks.length > 0 && !/^<{7} /m.test(text ?? '') && hunks.every(isIn);
 }
 
-/** The branch was squashed into what is checked out, or each of its commits was rebased or picked onto another ref. */
+/** Each changed file as `path id`, where the id is of its new content. */
+const versionsIn = (raw: string | undefined) =>
+  [...(raw ?? '').matchAll(/:\d+ \d+ \w+ (\w+) \w\0([^\0]*)/g)].map(([, id, file]) => `${file} ${id}`);
+
+/** The branch was squashed onto another ref, or each of its commits was rebased or picked there. */
 export async function isBranchCarriedOver(root: string, ref: string, others: string[], { trees }: Scene) {
   const log = async (...range: string[]) =>
     items(await trees.ask(root, ['log', '--format=%ct %at %ae %s', MAX_COMMITS, ...range, '--']), '\n');
-  const [own, kept, changed, differing] = await Promise.all([
+  const [own, kept, changed] = await Promise.all([
     log(ref, '--not', ...others),
     log(...others, '--not', ref),
-    trees.ask(root, ['diff', ...NAMES, `HEAD...${ref}`, '--']).then(items),
-    trees.ask(root, ['diff', ...NAMES, 'HEAD', ref, '--']).then(items),
+    trees.ask(root, ['diff', ...RAW, `HEAD...${ref}`, '--']).then(versionsIn),
   ]);
   // An amended commit has its original's author and subject too, so only a later copy counts.
   const isCopied = (commit: string) => {
@@ -78,5 +83,9 @@ export async function isBranchCarriedOver(root: string, ref: string, others: str
     return kept?.some((copy) => copy.endsWith(identity) && Number.parseInt(copy, 10) >= committedAt);
   };
   if (own && kept && own.every(isCopied)) return true;
-  return Boolean(changed?.length && differing && !changed.some((file) => differing.includes(file)));
+  if (changed.length === 0) return false;
+  const elsewhere = new Set(
+    versionsIn(await trees.ask(root, ['log', '--format=', ...RAW, MAX_SQUASHES, ...others, '--not', ref, '--'])),
+  );
+  return changed.every((version) => elsewhere.has(version));
 }
