@@ -2,7 +2,7 @@ import { BASE_FORMS, STOP_WORDS } from './text-search-words.ts';
 
 // Scripts written without spaces: Thai, kana, Han and Hangul. Ranges compile much faster than Unicode script classes.
 const UNSPACED = '\\u0e01-\\u0e5b\\u3041-\\u30fa\\u30fc-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7a3\\u{20000}-\\u{323af}';
-const RUN = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+(?:\\+\\+|#(?!\\w))?`, 'gu');
+const RUN = `([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+(?:\\+\\+|#(?!\\w))?`;
 const ASCII_RUN = /[A-Za-z0-9]+(?:\+\+|#(?!\w))?/g;
 const NOT_ASCII = /[\u0080-\uffff]/;
 const PLAIN_WORD = /^[A-Z]?[a-z0-9]*$/;
@@ -11,8 +11,12 @@ const CAMEL_JOINT = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 /** A query is cut off here, since each term costs a look-up. */
 const MAX_QUERY_TERMS = 64;
 
+/** Made on first use, since Unicode's classes are slow to load. */
+let anyRun: RegExp | undefined;
+const runPattern = () => (anyRun ??= new RegExp(RUN, 'gu'));
+
 function* runsOf(text: string): Generator<{ run: string; unspaced: boolean }> {
-  const matches = NOT_ASCII.test(text) ? text.normalize('NFKC').matchAll(RUN) : text.matchAll(ASCII_RUN);
+  const matches = NOT_ASCII.test(text) ? text.normalize('NFKC').matchAll(runPattern()) : text.matchAll(ASCII_RUN);
   for (const [run, unspaced] of matches) yield { run, unspaced: unspaced !== undefined };
 }
 

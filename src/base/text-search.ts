@@ -29,9 +29,10 @@ export function textIndex<Field extends string>(db: Database, table: string, fie
     remove(id: number): void {
       prepared(remove).run(id);
     },
-    /** Every document that holds a term, in one field if given. */
-    holding(term: string, field?: Field): number[] {
-      const expression = field ? `"${field}" : ${matchAny([term])}` : matchAny([term]);
+    /** Every document that holds a term, or any of several, in one field if given. */
+    holding(terms: string | readonly string[], field?: Field): number[] {
+      const any = matchAny([terms].flat());
+      const expression = field ? `"${field}" : (${any})` : any;
       return JSON.parse((prepared(every).get(expression) as { ids: string }).ids);
     },
   };

@@ -6,6 +6,8 @@ import { STACK_SIGNS, type StackSign } from './stack-signs.ts';
 
 const NOT_THE_PROJECT =
   /(^|\/)(\.[^/]+|node_modules|vendor|third_party|venv|target|dist|build|__pycache__|(__)?fixtures(__)?|testdata|examples?)\//;
+/** Most of a project's files, and none of them a manifest. */
+const PLAIN_SOURCE = /\.(?:[cm]?[jt]sx?|go|rs|java|kt|rb|php|c|cpp|h|cs|swift|dart|css|html|md|png|svg)$/;
 const MAX_FOLDERS = 5000;
 const GLANCE_FOLDERS = 40;
 const GLANCE_FILES = 300;
@@ -17,10 +19,11 @@ const MIN_SHARE = 0.02;
 function evidenceIn(root: string, paths: string[]) {
   const files = paths.filter((file) => !NOT_THE_PROJECT.test(file));
   const kinds = countKinds(files);
+  const others = files.filter((file) => !PLAIN_SOURCE.test(file));
   const manifests = new Map<RegExp, string>();
   const manifestText = (pattern: RegExp) => {
     const read = () =>
-      files
+      others
         .filter((file) => pattern.test(file))
         .slice(0, MAX_MANIFESTS)
         .map((file) => readManifest(root, file));
@@ -32,7 +35,7 @@ function evidenceIn(root: string, paths: string[]) {
     isMentioned: mentions?.some(([manifest, text]) => isIn(manifestText(manifest), text)) ?? false,
     files:
       (shownBy?.split(' ') ?? []).reduce((total, kind) => total + (kinds.get(kind) ?? 0), 0) +
-      (pattern ? files.filter((file) => pattern.test(file)).length : 0),
+      (pattern ? others.filter((file) => pattern.test(file)).length : 0),
   });
 }
 

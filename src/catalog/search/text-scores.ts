@@ -96,7 +96,7 @@ export function scoreText(index: ItemIndex, indexed: readonly (Item | undefined)
   const translated = terms.some(isHan) ? (item: number) => (hasHan(indexed[item]) ? 1 : TRANSLATION_LIFT) : undefined;
   for (const group of groupsIn(rowsByTerm)) {
     const words = (groups[group] ?? []).map((word) => (isHan(word) ? [...word].join(' ') : word));
-    add(new Set(words.flatMap((word) => index.holding(word))), SYNONYM_WEIGHT, translated);
+    add(index.holding(words), SYNONYM_WEIGHT, translated);
   }
   rewardPhrases(scores, phrases);
   return { scores, ceiling };

@@ -7,7 +7,8 @@ export const TRAIT = { asks: 1, onlyAsks: 2, tellsTime: 4, firstHand: 8 } as con
 
 const OPENING = 120;
 // "Alice: ...", "auth: ...", "Alice (3 May): ..." or "10:30 Alice said, ...": whom or what the text is about.
-const LABEL =
+// A function, since Unicode's classes are slow to load and a search needs none.
+const labelPattern = () =>
   /^\P{L}*(\p{L}[\p{L}\p{N}_./'-]*(?: \p{Lu}[\p{L}.'-]*){0,2})(?: +(?:said|says|wrote),|(?: +(?:said|says|wrote))?[ ,*]*(?::\s|:\*|：))/u;
 const ASIDES = /[([][^)\]\n]{0,60}[)\]]|\b\d\d?:\d\d(?: ?[ap]m\b)?|\b(?:on|at)\b/gi;
 const DETAIL_LINE = /^(?:date|time|when|session|turn|id)\b.*\n/gim;
@@ -36,5 +37,6 @@ export function signalsOf({ title, body, createdAt, tags }: Memory) {
 
 function labelOf(text: string): string | undefined {
   if (!/[:：]|said|says|wrote/.test(text)) return undefined;
-  return (AUTHOR_LINE.exec(text) ?? LABEL.exec(withoutDates(text.replace(DETAIL_LINE, '')).replace(ASIDES, ' ')))?.[1];
+  return (AUTHOR_LINE.exec(text) ??
+    labelPattern().exec(withoutDates(text.replace(DETAIL_LINE, '')).replace(ASIDES, ' ')))?.[1];
 }
