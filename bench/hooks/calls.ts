@@ -38,6 +38,12 @@ export function payloads(box: Sandbox, kind: string, session = 'bench') {
   ];
 }
 
+/** Settings that run one command before and after every call. */
+export function both(command: string) {
+  const groups = [{ hooks: [{ type: 'command', command }] }];
+  return { PreToolUse: groups, PostToolUse: groups };
+}
+
 let spawner: ChildProcess | undefined;
 
 /** Runs a call's hooks as Claude Code does, those that match an event all at once, and returns the time waited. */

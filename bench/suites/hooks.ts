@@ -4,12 +4,10 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { outsidePackage } from '../../test/support/outside-package.ts';
 import { Sandbox, TACK } from '../../test/support/sandbox.ts';
-import { CALLS, FILES, installed, nextTurn, replay, stopReplaying } from '../hooks/calls.ts';
+import { both, CALLS, FILES, installed, nextTurn, replay, stopReplaying } from '../hooks/calls.ts';
 import { percentile, report, shuffled } from '../measure.ts';
 
 const ROUNDS = 15;
-
-const both = (command) => ({ PreToolUse: [{ hooks: [{ command }] }], PostToolUse: [{ hooks: [{ command }] }] });
 
 export default async function hooksSuite() {
   const ecc = outsidePackage('ecc-universal', '2.0.0');

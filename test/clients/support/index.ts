@@ -1,12 +1,9 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Sandbox } from '../../support/sandbox.ts';
 import { CLIENTS, type ClientName } from './clients.ts';
-import { MockModel, type Step } from './mock-model.ts';
-import { requireLoopbackOnly } from './network.ts';
-import { commandOf, ripgrep } from './programs.ts';
-import { quoted } from './tools.ts';
+import type { Step } from './mock-model.ts';
+import { wireClient } from './wiring.ts';
 
 export { CLIENTS, type ClientName } from './clients.ts';
 export type { Step } from './mock-model.ts';
@@ -15,31 +12,17 @@ export { USAGE } from './protocols.ts';
 /** An MCP server over stdio with one tool, `echo`, as `[command, ...args]`. */
 export const ECHO_SERVER = [process.execPath, path.join(import.meta.dirname, 'echo-server.mjs')];
 
-function putOnPath(box: Sandbox, name: string, words: string[], env = {}) {
-  // A variable that the caller sets wins, so a test can take a client's trust away.
-  const defaults = Object.entries(env).map(
-    ([key, value]) => `[ "\${${key}+set}" ] || export ${key}=${quoted(value)}\n`,
-  );
-  const script = `#!/bin/sh\n${defaults.join('')}exec ${words.map(quoted).join(' ')} "$@"\n`;
-  fs.writeFileSync(path.join(box.bin, name), script, { mode: 0o755 });
-}
-
 /**
  * Puts the real client on the sandbox's PATH, wired to a new mock model, which is returned and stops with the test.
  * Whoever then starts `claude`, `codex` and so on in the sandbox reaches that model: script it with
  * `model.script(steps, textInThePrompt)`. The wiring is in the PATH entry, but for Gemini's and OpenClaw's home config.
  */
 export async function connectClient(name: ClientName, box: Sandbox) {
-  requireLoopbackOnly();
-  const client = CLIENTS[name];
-  const model = await new MockModel(client.tools((file) => box.path(file))).start();
+  const model = await wireClient(name, box);
   onTestFinished(() => {
     model.stop();
     if (model.failure) throw model.failure;
   });
-  client.configure?.(box, model.url);
-  putOnPath(box, name, [...commandOf(client), ...(client.flags?.(model.url) ?? [])], client.env(model.url, box));
-  putOnPath(box, 'rg', [ripgrep()]);
   return model;
 }
 

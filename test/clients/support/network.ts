@@ -1,5 +1,8 @@
 import os from 'node:os';
 
+/** Arguments for `unshare`, before a program that is to have no network but loopback. */
+export const ISOLATED = ['-rn', 'sh', '-c', 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', 'sh'];
+
 /** Real clients run with permissions off and call home when they can, so they get no network but loopback. */
 export function requireLoopbackOnly() {
   const addresses = Object.values(os.networkInterfaces()).flat();

@@ -4,9 +4,8 @@ import path from 'node:path';
 import { outsidePackage } from '../../support/outside-package.ts';
 import { REPO } from '../../support/sandbox.ts';
 import { CLIENTS } from './clients.ts';
+import { ISOLATED } from './network.ts';
 import { commandOf, ripgrep, sandboxPrograms } from './programs.ts';
-
-const ISOLATED = ['-rn', 'sh', '-c', 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', 'sh'];
 
 function stop(message: string): never {
   console.error(message);
