@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { realTarget } from './files.ts';
+import { readText, realTarget } from './files.ts';
 import type { Host } from './host.ts';
 import { isInside } from './paths.ts';
 import { findProgram } from './process.ts';
@@ -23,6 +23,20 @@ export function sandboxWords(host: Host, rules: Rule[], hasNetwork: boolean): st
   if (host.platform === 'darwin') return ['/usr/bin/sandbox-exec', ...seatbelt(...given)];
   const program = host.platform === 'linux' && findProgram(host, 'bwrap');
   return program ? [program, ...bubblewrap(...given)] : undefined;
+}
+
+/**
+ * The folders directly in /tmp, or that of removable disks, that hold these places: a program needs the libraries beside
+ * it, and a project its neighbours. One with a socket in it stays hidden.
+ */
+export function hiddenFoldersOf(places: string[]): string[] {
+  const tops = places
+    .filter((place) => path.isAbsolute(place) && fs.existsSync(place))
+    .flatMap((place) => [place, realTarget(place)])
+    .map((place) => realTarget(place.split('/', 3).join('/')))
+    .filter((top) => path.dirname(top) === '/tmp' || top === '/run/media');
+  const sockets = tops.length > 0 ? readText('/proc/net/unix') : undefined;
+  return [...new Set(tops)].filter((top) => sockets?.includes(`${top}/`) === false);
 }
 
 /** Whether a command's output looks as if it tried to write where its sandbox does not let it. */

@@ -1,8 +1,11 @@
 import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import net from 'node:net';
 import { describe, expect, test } from 'vitest';
 import { writeTrust } from '../../src/base/config/trust.ts';
 import { findProject } from '../../src/base/project.ts';
+import { hiddenFoldersOf } from '../../src/base/sandbox.ts';
 import { UNSANDBOXED_REQUEST } from '../../src/hooks/trust-requests.ts';
 import { sandbox } from '../support/index.ts';
 import { Agent } from './agent.ts';
@@ -56,6 +59,36 @@ describe.skipIf(!hasSandbox)("the project's tools", () => {
     agent.write('pkg/b.ts', 'let b\n');
     agent.stop();
     expect([box.read('pkg/b.ts'), written()]).toEqual(['// tidied\n', []]);
+  });
+
+  test('find what is installed beside them in the temporary folder', () => {
+    const { box, agent } = project();
+    const kit = `${box.root}/kit`;
+    box.write({ [`${kit}/lib/prettier`]: TOOL });
+    fs.chmodSync(`${kit}/lib/prettier`, 0o755);
+    fs.rmSync(box.path('node_modules/.bin/prettier'));
+    fs.symlinkSync('../kit/lib/prettier', `${box.bin}/prettier`);
+    agent.stop();
+    expect(box.read('src/a.ts')).toBe('// tidied\n');
+  });
+
+  test('see no temporary folder that has a socket in it', async () => {
+    const box = sandbox();
+    const server = net.createServer().listen(`${box.root}/socket`);
+    await once(server, 'listening');
+    const hidden = hiddenFoldersOf([box.project]);
+    server.close();
+    expect(hidden).toEqual([]);
+  });
+
+  test.each([false, true])('give Cargo a folder to build in (named by the user: %s)', (isNamed) => {
+    const { box, agent } = project({ 'Cargo.toml': '[package]\n', '~/builds/.keep': '' });
+    const cargo = '#!/bin/sh\nmkdir -p "$CARGO_TARGET_DIR/debug" && echo "src/lib.rs:1:1: error: built"\n';
+    fs.writeFileSync(`${box.bin}/cargo`, cargo, { mode: 0o755 });
+    if (isNamed) agent.env.CARGO_TARGET_DIR = box.path('~/builds');
+    agent.write('src/lib.rs', 'fn a() {}\n');
+    expect(agent.stop().reason).toContain('error: built');
+    expect([box.exists('~/builds/debug'), box.exists('target')]).toEqual([isNamed, false]);
   });
 
   const OFF = 'version = 1\n[hooks]\nsandbox = false\n';

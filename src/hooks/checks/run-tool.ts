@@ -7,7 +7,7 @@ import { valueAt } from '../../base/json.ts';
 import { dataPath, isInside, upFrom } from '../../base/paths.ts';
 import { type RunOptions, type RunResult, runProgram, runShell } from '../../base/process.ts';
 import { type Project, treeTop } from '../../base/project.ts';
-import { type Rule, rulesOf, sandboxWords, wasKeptFromWriting } from '../../base/sandbox.ts';
+import { hiddenFoldersOf, type Rule, rulesOf, sandboxWords, wasKeptFromWriting } from '../../base/sandbox.ts';
 import { fingerprint } from '../fingerprint.ts';
 import type { HookContext } from '../hook.ts';
 import { UNSANDBOXED_REQUEST } from '../trust-requests.ts';
@@ -21,6 +21,7 @@ const OFFLINE = { GOPROXY: 'off', GOTOOLCHAIN: 'local', CARGO_NET_OFFLINE: 'true
 interface ToolOptions extends Pick<RunOptions, 'timeoutMs' | 'input'> {
   /** The files and folders of the project that it may change. */
   writes?: string[];
+  sandboxEnv?: Record<string, string>;
 }
 
 /** For the tools' own state. It is the project's alone, since a tool can write anything to it. */
@@ -43,8 +44,10 @@ export async function runTool(
   };
   const [sandbox, ...words] = (await sandboxFor(context, job, PATH, given.writes ?? [])) ?? [];
   if (sandbox) {
-    const env = { ...options.env, GOCACHE: path.join(toolCache(host, config.project), 'go') };
-    const result = await runProgram(host, sandbox, [...words, job.program, ...args], { ...options, env });
+    const env = { ...options.env, ...given.sandboxEnv, GOCACHE: path.join(toolCache(host, config.project), 'go') };
+    // A version manager's link to the folder may be in a place that is hidden.
+    const program = path.join(realTarget(path.dirname(job.program)), path.basename(job.program));
+    const result = await runProgram(host, sandbox, [...words, program, ...args], { ...options, env });
     if (
       result.code !== 0 &&
       (wasKeptFromWriting(result.stderr) || result.stderr.startsWith(`${path.basename(sandbox)}:`))
@@ -89,7 +92,10 @@ function rulesFor(host: Host, project: Project, job: Job<Tool>, writes: string[]
   const isNoLink = (place: string) => realTarget(place) === place;
   const cache = toolCache(host, project);
   makePrivateFolder(cache);
+  const needed = [top, job.program, process.execPath, ...(host.env.PATH ?? '').split(path.delimiter)];
   return [
+    // First, since one of these may be TACK_HOME itself.
+    ...rulesOf('read', ...hiddenFoldersOf(needed)),
     ...rulesOf('none', dataPath(host)),
     // Said outright, since they may be below a place that is hidden.
     ...rulesOf(

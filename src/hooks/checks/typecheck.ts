@@ -18,7 +18,7 @@ interface Checker extends Tool {
   /** The arguments of each run. `cache` names a private place for the tool's own state. */
   runs(job: Job<Checker>, cache: (name: string) => string): string[][];
   /** Makes the places in the project that it has to write to, and returns them. */
-  prepare?(cwd: string, top: string): string[];
+  prepare?: typeof prepareCargo;
 }
 
 interface TypeFault {
@@ -101,9 +101,9 @@ async function faultsOf(job: Job<Checker>, context: HookContext): Promise<TypeFa
   const { host, warn, config } = context;
   const top = treeTop(config.project);
   if (job.tool.runs === typescript && leansOnStaleBuild(job.cwd, top)) return [];
-  const runs = job.tool.runs(job, (name) => path.join(toolCache(host, config.project), fingerprint(job.cwd + name)));
-  const writes = job.tool.prepare?.(job.cwd, top);
-  const results = await Promise.all(runs.map((args) => runTool(context, job, args, { timeoutMs: TIMEOUT_MS, writes })));
+  const cache = (name: string) => path.join(toolCache(host, config.project), fingerprint(job.cwd + name));
+  const options = { timeoutMs: TIMEOUT_MS, ...job.tool.prepare?.(job.cwd, top, host, cache('build')) };
+  const results = await Promise.all(job.tool.runs(job, cache).map((args) => runTool(context, job, args, options)));
   return results.flatMap(({ code, stdout, stderr, timedOut }) => {
     const output = `${stdout}\n${stderr}`.replace(/^(.{1000}).+$/gm, '$1');
     const diagnostics = [...output.matchAll(DIAGNOSTIC)];
