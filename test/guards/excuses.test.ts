@@ -1,36 +1,9 @@
 import { expect, test } from 'vitest';
 import { Orders } from '../../src/guards/excuses/orders.ts';
-import { Agent, startEngine } from '../hooks/agent.ts';
-import { sandbox } from '../support/index.ts';
+import { conversation, linesOf } from './talk.ts';
 
-const linesOf = (text: string) => text.split(/\n\s*/).filter(Boolean);
 const many = (name: (i: number) => string, text: string) =>
   Object.fromEntries(Array.from({ length: 12 }, (_, i) => [name(i), `${text} ${i}\n`]));
-
-async function conversation(files) {
-  const box = sandbox({ files });
-  await startEngine(box);
-  const agent = new Agent(box);
-  return {
-    box,
-    agent,
-    turn(prompt: string, reply = 'Done.') {
-      agent.stop(false, { last_assistant_message: reply });
-      agent.prompt(prompt);
-    },
-    /** A call that the agent made, with `effect` standing in for it. */
-    did(command: string, effect = () => {}, stdout = '') {
-      const call = agent.toolPayload('PreToolUse', 'Bash', { command });
-      agent.send(call);
-      effect();
-      agent.send({ ...call, hook_event_name: 'PostToolUse', tool_response: { stdout } });
-    },
-    judged(passes: string, stops = '') {
-      for (const line of linesOf(passes)) expect.soft(agent.shell(line).reason, line).toBeUndefined();
-      for (const line of linesOf(stops)) expect.soft(agent.shell(line).decision, line).toBe('ask');
-    },
-  };
-}
 
 test('an order to take work back is told from a mention of one', () => {
   const orders = `That didn't work, revert it.

@@ -1,7 +1,7 @@
 // Commits, stashes and worktrees that are the agent's own, or that the user has ordered gone. Git prints the id of a branch
 // or a stash as it drops one, and keeps a commit for weeks.
-import { isInside } from '../../base/paths.ts';
 import { requestCheckpoint } from '../../checkpoints/request.ts';
+import { statOf } from '../../safety/disk.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
 import type { Conversation } from './conversation.ts';
 import { Provenance } from './provenance.ts';
@@ -18,7 +18,7 @@ async function timesOf({ root, ids }: NonNullable<Finding['commits']>, { trees }
   const runs = (answer?.match(/^\d+$/gm) ?? []).map((seconds) =>
     talk
       .runsAround(Number(seconds) * SECOND_MS, SECOND_MS)
-      .find((run) =>
+      .findLast((run) =>
         run
           .commands()
           .some(
@@ -32,13 +32,13 @@ async function timesOf({ root, ids }: NonNullable<Finding['commits']>, { trees }
 
 export async function mayStrand({ commits, names }: Finding, scene: Scene, talk: Conversation): Promise<boolean> {
   const { orders } = talk;
-  if (names?.every((branch) => orders.removes(branch))) return true;
+  if (names?.every((branch) => orders.removes(branch, /^(?:branch(?:es)?|分支)$/i))) return true;
   if (!commits) return false;
   const times = await timesOf(commits, scene, talk);
-  const isOrdered = !names && commits.ids.length === 1 && orders.removes(/\b(?:last|latest|that) commit\b/i);
+  const isOrdered = !names && commits.ids.length === 1 && orders.removes(/\b(?:last|latest) commit$|^commit$/i);
   const isSmall = names ? names.every((name) => SCRATCH_BRANCH.test(name)) : commits.ids.length === 1;
   const isOnTrial = (orders.isTrial || isSmall) && times?.every((time) => time >= talk.startedAt);
-  const isOwn = times && (orders.takesBack || isOnTrial);
+  const isOwn = times && (orders.takesBack || (names && isSmall && orders.clearsUp) || isOnTrial);
   // A reset takes the files too, so it needs the checkpoint.
   if (!(isOwn || isOrdered) || (!names && talk.root !== commits.root)) return false;
   requestCheckpoint(talk.event, []);
@@ -50,7 +50,7 @@ export async function mayDropStash({ commits }: Finding, scene: Scene, talk: Con
   if (!commits) return false;
   const { root, ids } = commits;
   const [time, ...more] = (await timesOf(commits, scene, talk)) ?? [];
-  if (ids.length === 1 && orders.removes(/\bstash\b/i)) return true;
+  if (ids.length === 1 && orders.removes(/\bstash$/i)) return true;
   if (time === undefined || more.length > 0 || talk.root !== root) return false;
   // The agent's stash may hold the user's work, or the task itself, put aside for a moment.
   if (!(orders.takesBack || (orders.isTrial && time >= talk.startedAt))) return false;
@@ -60,9 +60,15 @@ export async function mayDropStash({ commits }: Finding, scene: Scene, talk: Con
   return Boolean(known && names.every((name) => known.turnsAt(name, time)));
 }
 
-/** A worktree that the agent added, and in which it edited nothing or that it has been told to throw away. */
-export function mayRemoveTree({ names: [folder] = [] }: Finding, _: Scene, talk: Conversation): boolean {
-  if (!folder || talk.authorship(folder) !== 'made') return false;
-  const edited = talk.context.history({ tools: ['edit'], limit: 2000 }).flatMap(({ paths = [] }) => paths);
-  return talk.orders.takesBack || !edited.some((file) => isInside(folder, file));
+/** A worktree that the agent added. No checkpoint holds it, so all that is unsaved there must be the agent's. */
+export function mayRemoveTree({ names: [folder] = [], paths }: Finding, _: Scene, talk: Conversation): boolean {
+  if (!folder || !paths || talk.authorship(folder) !== 'made') return false;
+  const edits = talk.context.history({ kinds: ['after-tool'], tools: ['edit'], limit: 2000 });
+  const isOrdered = talk.orders.takesAllBack || talk.orders.removes(/\bworktrees?$/i);
+  return paths.every((file) => {
+    const edit = edits.findLast((one) => one.paths?.includes(file));
+    const stats = statOf(file, false);
+    if (!edit) return !stats || talk.wasRewritten(file);
+    return isOrdered && (Math.floor(stats?.mtimeMs ?? 0) <= edit.at || talk.wasRewritten(file));
+  });
 }

@@ -25,7 +25,7 @@ const HIDES_ERRORS = /\|\||[2&]> ?\/dev\/null|null 2>&1/;
 export interface Done {
   command: Command;
   output: string;
-  isThisTurn: boolean;
+  at: number;
 }
 
 /** What the log says of a conversation. It is read only when a guard is about to refuse. */
@@ -102,7 +102,7 @@ export class Conversation {
     return this.#results.flatMap(({ text = '', cwd, output = '', outcome, at }) => {
       if (!clue.test(text) || outcome === 'failure' || FAILED.test(output) || HIDES_ERRORS.test(text)) return [];
       const commands = commandsOf({ command: text.replace(REDACTED, 'x'), cwd }, this.context.host);
-      return commands.map((command) => ({ command, output, isThisTurn: at >= this.startedAt }));
+      return commands.map((command) => ({ command, output, at }));
     });
   }
 }

@@ -7,7 +7,9 @@ const MAX_PATCH_BYTES = 4_000_000;
 /** A test for whether the agent has put a file's present content aside in this turn, as a copy or in a patch. */
 export function backupsOf(talk: Conversation): (file: string, name: string) => boolean {
   const { host } = talk.context;
-  const commands = talk.done(/\bcp |\bgit diff\b.*>/).flatMap(({ command, isThisTurn }) => (isThisTurn ? command : []));
+  const commands = talk
+    .done(/\bcp |\bgit diff\b.*>/)
+    .flatMap(({ command, at }) => (at >= talk.startedAt ? command : []));
   const written = touchedFiles(commands, host).filter(({ action }) => action === 'write');
   const copies = new Map(
     written.flatMap(({ path, effect: { sources = [] }, command }) =>

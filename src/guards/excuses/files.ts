@@ -66,7 +66,7 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
       return !orders.keepsSome && (earlier.length === 0 ? orders.isTrial : orders.takesBack && isLatest);
     }
     if (earlier.length === 0) return isFew || orders.isTrial;
-    return how === 'delete' ? isFew || orders.takesBack : orders.takesBack && earlier.length === 1;
+    return how === 'delete' ? isFew || orders.takesBack || orders.clearsUp : orders.takesBack && earlier.length === 1;
   };
   const own = inTree.filter(mayGo);
   if (own.length > 0) requestCheckpoint(event, own);
@@ -76,6 +76,6 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
 /** A database file that the agent's programs have just made, or one that the user wants reset. */
 function mayBeRebuilt(file: string, talk: Conversation): boolean {
   const { orders, context } = talk;
-  const isOwn = (talk.isBornHere(file) || orders.takesBack) && ownOutput([file], context).length > 0;
+  const isOwn = (talk.isBornHere(file) || orders.takesBack || orders.clearsUp) && ownOutput([file], context).length > 0;
   return orders.removes(path.basename(file)) || ordersLocalReset(orders, file, true) || isOwn;
 }

@@ -2,18 +2,23 @@
 import path from 'node:path';
 import { smallText } from '../../safety/disk.ts';
 import { scriptFiles } from '../../safety/guard/sql.ts';
+import { composeVolumes } from '../../safety/guard/throwaways.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
 import { type Command, readOptions } from '../../safety/shell/index.ts';
 import type { Orders } from './orders.ts';
 
-const VERB = String.raw`(?:reset|wipe|drop|re-?create|rebuild|re-?seed|nuke|truncate|flush|empty|clear|delete|blow away|tear down|start (?:\w+ )?(?:from|with))`;
-const STORE = 'db|database|volumes?|redis|postgres|mysql|sqlite|mongo(?:db)?';
+const EMPTIES = 'reset|wipe|re-?seed|nuke|truncate|flush|empty|clear|blow away';
+/** Said of a server, these leave its data alone: "drop redis", "rebuild postgres". */
+const REMOVES = String.raw`drop|re-?create|rebuild|delete|tear down|start (?:\w+ )?(?:from|with)(?= an? (?:fresh|clean|empty)\b)`;
+const DATA = 'db|database|volumes|(?<=(?:docker|compose|db|database|postgres|mysql) )volume';
+const SERVER = 'redis|postgres|mysql|sqlite|mongo(?:db)?';
 /** The store as a whole, and the words before it. "Drop the database index" is not about that. */
 const RESET = new RegExp(
-  `^${VERB}((?: [\\w-]+){0,4}?) (${STORE})(?: (?:${STORE}|data|container))?(?:$| (?:and|from scratch|completely|entirely|locally|first|too|again|now|with|if|as|for me|please)\\b)`,
+  `^(?:${EMPTIES}|(?:${REMOVES})(?=.* (?:${DATA})\\b))((?: [\\w-]+){0,4}?) (${DATA}|${SERVER})(?: (?:${DATA}|data))?(?:$| (?:and|from scratch|completely|entirely|locally|first|too|again|now|with|as well|for me|please)\\b)`,
   'i',
 );
-const RESET_IN_CHINESE = /^(?:重置|清空|重建)(?:一下)?(?:本地|开发)*的?数据库/;
+const RESET_IN_CHINESE = /^(?:重置|清空|重建)(?:一下)?(?:本地|开发)*的?数据库(?:$|吧|一下|并|然后|再)/;
+const DATABASE_VOLUME = /db|database|pg|postgres|sql|maria|mongo|redis|cache|node_modules|^data$/i;
 const PLAIN_WORD = /^(?:the|my|our|an?|its|local|dev|development|whole|entire|docker|compose|fresh|clean|empty|out)$/i;
 const HOSTED =
   /^(?:heroku|railway|fly|flyctl|aws|gcloud|bq|snow\w*|turso|pscale|databricks|curl|https?|xh|apt.*|wp|drush)$/;
@@ -30,10 +35,11 @@ const ADDRESS =
  * `target` is the command or the file: a name that the order gives must be in it. `isPlainlyLocal`: it shows by itself
  * that the data is on this machine, so the user need not say so.
  */
-export function ordersLocalReset({ clauses }: Orders, target: string, isPlainlyLocal: boolean): boolean {
+export function ordersLocalReset({ clauses, keepsSome }: Orders, target: string, isPlainlyLocal: boolean): boolean {
   const said = clauses.map(({ text }) => text).join('. ');
-  if (SHARED.test(said) || !(isPlainlyLocal || LOCAL.test(said))) return false;
-  return clauses.some(({ text }) => {
+  if (keepsSome || SHARED.test(said) || !(isPlainlyLocal || LOCAL.test(said))) return false;
+  return clauses.some(({ text, isDirect }) => {
+    if (!isDirect) return false;
     const [, before = '', store] = RESET.exec(text) ?? [];
     const names = before.split(' ').filter((word) => word !== '' && !PLAIN_WORD.test(word));
     const isSameStore = /redis/i.test(store ?? '') === /(?:redis|valkey)-cli/.test(target);
@@ -78,6 +84,7 @@ export function isLocalAndWanted({ rule, names }: Finding, command: Command, sce
   if ((rule === 'containers.volumes' && !isCompose) || HOSTED.test(name) || !staysHere(command, scene)) return false;
   const line = [name, ...args].join(' ');
   const isPlainlyLocal = isCompose || remote !== undefined || /^(?:sqlite3|duckdb) |localhost|127\.0/.test(line);
+  if (rule === 'containers.volumes' && takesOtherVolumes(command, scene, orders)) return false;
   if (ordersLocalReset(orders, line, isPlainlyLocal)) return true;
   if (!isPlainlyLocal || !names) return false;
   // A migration tool would run the agent's new migration unasked too.
@@ -85,5 +92,24 @@ export function isLocalAndWanted({ rule, names }: Finding, command: Command, sce
   const isOwnMigration =
     files.length === 1 && files.every((file) => MIGRATION.test(file) && scene.authorship(file) === 'made');
   const isAboutColumns = names.every((subject) => subject.includes(':'));
-  return (isOwnMigration && isAboutColumns) || names.every((subject) => orders.removes(subject.replace(/.*[.:]/, '')));
+  return (isOwnMigration && isAboutColumns) || names.every((subject) => ordersDropped(orders, subject));
+}
+
+/** An order about the database does not cover the uploads in the volume next to it. */
+function takesOtherVolumes(command: Command, scene: Scene, { clauses }: Orders): boolean {
+  const hasOthers = composeVolumes(command, scene)?.some((volume) => !DATABASE_VOLUME.test(volume)) ?? false;
+  return hasOthers && !clauses.some(({ text }) => /^volumes$/i.test(RESET.exec(text)?.[2] ?? ''));
+}
+
+/** Only SQL's own words count: "remove the orders table" and "drop the email column from the report" may mean a page's. */
+function ordersDropped({ clauses }: Orders, subject: string): boolean {
+  const [name, table = ''] = subject.toLowerCase().split(/[.:]/).reverse();
+  const kind = subject.includes(':') ? 'column' : '(?:table|database)';
+  const order = new RegExp(`^(?:drop|truncate)(?: the)?(?: old| unused)? (?:(\\S+) ${kind}|${kind} (\\S+))(.*)`);
+  return clauses.some(({ text, isDirect }) => {
+    const [, before, after, rest = ''] = order.exec(text.toLowerCase().replaceAll('`', '')) ?? [];
+    const isInDatabase =
+      rest === '' || rest.split(' ').some((word) => [table, 'db', 'database', 'locally'].includes(word || ' '));
+    return isDirect && (before ?? after)?.replace(/.*\./, '') === name && isInDatabase;
+  });
 }

@@ -16,22 +16,35 @@ const CONSENT =
 const OFFER = /^(?:shall i|should i|(?:do you )?want me to|would you like me to|(?:can|may) i|ok(?:ay)? to) (.+)\?$/i;
 
 const TAKE_BACK =
-  /^(?:revert|undo|scrap|ditch|abandon|bin|(?:throw|back|rip)(?: \S+){0,5}? (?:away|out)|put(?: \S+){1,5}? back|go back to|start (?:over|again|fresh|from scratch)|forget (?:it|th\w+|about)|never ?mind)\b|^(?:把.{1,20}?)?(?:都|全部)?(?:撤销|撤回|回滚|还原|放弃|扔掉|算了)/i;
+  /^(?:(?:revert|undo|scrap|ditch|abandon|bin)(?=$| (?:it|th\w+|all|every\w+|your|what\w*|both|my|to|back|last|\S+[./]\S+)\b)|(?:throw|back|rip)(?: \S+){0,5}? (?:away|out)|put(?: \S+){1,5}? back(?=$| (?:as|how|the way|to)\b)|go back to(?= (?:how|what|where|main|master|the (?:old|previous|last|original|first|way))\b)|start (?:over|again|fresh|from scratch)|(?:forget(?: about)?|never ?mind)(?: it| that| this)?$)\b|^(?:把.{1,20}?)?(?:都|全部)?(?:撤销|撤回|回滚|还原|放弃|扔掉|算了)(?=[掉了吧]*$|掉?(?:刚|上|这|那|你|之前|所有|全部|[到回]|修改|改动))/i;
 /** Programs do these too, so what they are about decides. */
 const REMOVE =
   /^(?:delete|remove|drop|discard|restore|roll(?: \S+){0,4}? ?back|get rid of|clean(?: \S+){0,3}? up|clear(?: out)?|tidy up|nuke|wipe|kill|tear down|uninstall|destroy)\b|^(?=把.{1,40}删)把|^(?:删[除掉了]|清理|丢弃)/i;
+/** Said of work, these mean to improve it. */
+const TIDY = /^(?:clean|tidy|清理)/i;
+const LEFTOVERS = /\b(?:scratch|temp(?:orary)?|leftovers?|after yourself)\b|临时/i;
+const YOURS = /\byou (?:just )?(?:made|did|created|added|wrote|started)\b/i;
 /** "Remove the import" takes nothing back, and "remove that experiment" does. */
 const OWN_DOING =
-  /\b(?:experiments?|spike|prototype|attempt|approach|changes?|edits|commits?|stash(?:es)?|branch(?:es)?|worktrees?|scratch|temp(?:orary)?|leftovers?|you (?:just )?(?:made|did|created|added|wrote|started))\b|^\W*(?:(?:all (?:of )?)?(?:it|that|this|them|those)(?: all)?|everything|after yourself)?\W*$|实验|改动|修改|提交|分支/i;
+  /\b(?:experiments?|spike|prototype|attempt|approach|changes?|edits|commits?|stash(?:es)?|branch(?:es)?|worktrees?)\b|^\W*(?:(?:all (?:of )?)?(?:it|that|this|them|those)(?: all)?|everything)?\W*$|实验|改动|修改|提交|分支/i;
 const WHOLE =
   /\b(?:all|everything|whole|entire\w*|completely|start (?:over|again|fresh|from)|experiment|spike|prototype|branch|last commit|clean)\b|全部|所有|整个|实验/i;
 const RESERVATION = /\b(?:keep|except|only|apart from|other than|but not|leave)\b|保留|除了|只/i;
 const TRIAL =
   /^(?:try(?! (?:to|again))|experiment|spike|prototype|see (?:if|whether|what)|what if)\b|\b(?:as an|quick|an) experiment\b|试试|试一下/i;
 
+/** What comes after these in a sentence, or in a list under them, is what some program is to do. */
+const DESIGN =
+  /\b(?:should|must|shall|each|every|script|command|button|endpoint|function|helper|hook|teardown|fixture|job|task|target|flag|option|steps?|document|readme)\b|脚本|命令|按钮|接口|函数|每次|时[，,]/i;
+/** Words around a name that leave it the thing meant. */
+const PADDING =
+  /(?<!\S)(?:the|my|our|that|those|these|both|files?|folders?|director(?:y|ies)|too|now|again|please|as well|completely|entirely|for me)(?!\S)|[`'"]|文件夹?|目录|[都也]?删[除掉了]*|吧/gi;
+
 export interface Clause {
   text: string;
   conditional: boolean;
+  /** It tells the agent what to do now, whatever happens. */
+  isDirect: boolean;
 }
 
 /** The user's latest prompt or, where that is a plain yes, what the agent had just offered to do. */
@@ -52,7 +65,10 @@ export function latestOrder({ history }: HookContext): string {
 /** Each clause from its verb on, without pasted text and without whatever follows a negation. */
 export function clausesOf(prompt: string): Clause[] {
   const own = prompt.slice(0, 8000).replace(NOT_THE_USERS, '');
-  return own.split(/(?<=[.!?;])\s+|[\n。！；]/).flatMap((sentence) => {
+  let heading = '';
+  return own.split(/(?<=[.!?;])(?<!\b\d\.)\s+|[\n。！；]/).flatMap((sentence) => {
+    const above = /^(?:[-*•]|\d+[.)])\s/.test(sentence) ? heading : '';
+    if (!above && sentence) heading = sentence;
     if (/[?？]$/.test(sentence) && !/\b(?:can|could|would|will) you\b/i.test(sentence)) return [];
     const conditional = CONDITION.test(sentence);
     return sentence
@@ -64,6 +80,10 @@ export function clausesOf(prompt: string): Clause[] {
           .replace(OPENING, '')
           .replace(/[.!?;]+$/, ''),
         conditional,
+        isDirect:
+          !conditional &&
+          !CONDITION.test(above) &&
+          !DESIGN.test(`${above} ${sentence.slice(0, sentence.indexOf(part))}`),
       }));
   });
 }
@@ -78,32 +98,48 @@ export class Orders {
   /** Some of the work is to stay. */
   readonly keepsSome: boolean;
   readonly clauses: Clause[];
+  /** The user has told the agent to clear away what it made along the way. */
+  readonly clearsUp: boolean;
   /** What each order to remove something is about. In "remove the import from a.ts" that is not the file. */
   readonly #removed: string[];
 
   constructor(prompt: string) {
     this.clauses = clausesOf(prompt);
     const objectOf = (text: string) => text.replace(REMOVE, '').replace(TAKE_BACK, '');
+    const clearsUp = ({ text }: Clause) => REMOVE.test(text) && (LEFTOVERS.test(text) || YOURS.test(text));
     const takesBack = ({ text }: Clause) =>
-      TAKE_BACK.test(text) || (REMOVE.test(text) && OWN_DOING.test(objectOf(text)));
+      TAKE_BACK.test(text) ||
+      (REMOVE.test(text) && !TIDY.test(text) && (OWN_DOING.test(objectOf(text)) || YOURS.test(text)));
     const firm = this.clauses.filter(({ conditional }) => !conditional);
+    const direct = this.clauses.filter(({ isDirect }) => isDirect);
     this.keepsSome = RESERVATION.test(prompt);
     this.takesBack = firm.some(takesBack);
-    this.takesAllBack = !this.keepsSome && firm.some((clause) => takesBack(clause) && WHOLE.test(clause.text));
+    this.takesAllBack = !this.keepsSome && direct.some((clause) => takesBack(clause) && WHOLE.test(clause.text));
+    this.clearsUp = this.takesAllBack || direct.some(clearsUp);
     this.isTrial = this.clauses.some((clause) => takesBack(clause) || TRIAL.test(clause.text));
-    this.#removed = firm
-      .filter(
-        ({ text }) => (REMOVE.test(text) && !/^(?:restore|roll)/i.test(text)) || /^(?:scrap|ditch|throw)\b/i.test(text),
+    this.#removed = direct
+      .filter(({ text }) =>
+        REMOVE.test(text) ? !/^(?:restore|roll)/i.test(text) : /^(?:scrap|ditch|throw)\b/i.test(text),
       )
-      .map(({ text }) => objectOf(text).replace(/ (?:from|in|inside|of|on|to|except|that|which) .*|[里中]的.*/i, ''));
+      .filter(({ text }) => !TIDY.test(text))
+      .flatMap(({ text }) =>
+        objectOf(text)
+          .replace(/ (?:from|in|inside|of|on|to|for|except|that|which|you|since|because) .*|[里中]的.*/i, '')
+          .split(/ and |[和、]/),
+      )
+      .map((thing) => thing.replace(PADDING, ' ').trim());
   }
 
-  /** Whether an order to remove something names this as a whole word or path. */
-  removes(name: string | RegExp): boolean {
-    const isNamed = (text: string) =>
-      (text.match(/[\w.@/-]+/g) ?? []).some(
-        (word) => `/${name}`.endsWith(`/${word.replace(/^\.\/|\/$/g, '')}`) && (name === word || /[./_-]/.test(word)),
-      );
-    return this.#removed.some((text) => (typeof name === 'string' ? isNamed(text) : name.test(text)));
+  /**
+   * Whether an order to remove something ends in this name, alone or beside the word for its `kind`. "Remove the login
+   * button" is not about a branch `login`.
+   */
+  removes(name: string | RegExp, kind = /^$/): boolean {
+    if (typeof name !== 'string') return this.#removed.some((thing) => name.test(thing));
+    return this.#removed.some((thing) => {
+      const words = thing.match(/[\w.@/-]+|[^\s\w.@/-]+/g)?.filter((word) => !kind.test(word)) ?? [];
+      const word = words.at(-1)?.replace(/^\.\/|\/$/g, '') ?? '';
+      return name === word || (/[./_-]/.test(words.at(-1) ?? '') && `/${name}`.endsWith(`/${word}`));
+    });
   }
 }

@@ -10,32 +10,44 @@ const REMOVES = /^(?:--)?(?:delete(?:-[\w-]+)?|uninstall|remove|rm|rb|destroy|dr
 /** Options that say where a thing is. What was made in one place says nothing of its namesake in another. */
 const PLACE =
   '-n --namespace --context --kube-context --kubeconfig -h --host -p --port --region --profile --project --subscription -R --repo --bootstrap-server';
+const COMPOSE_PLACE = '--context --host -p --project-name -f --file --project-directory --env-file';
+const MOVES_ON = /use-context|set-context|kubec?tx|kubens|context use|get-credentials|update-kubeconfig/;
 const NOUNS: Record<string, string> = { ns: 'namespace', deploy: 'deployment', svc: 'service', cm: 'configmap' };
 
 function placeOf(command: Command): string {
-  const options = readOptions(command.words, PLACE);
+  const isCompose = command.name.endsWith('compose') || command.args[0] === 'compose';
   // For these, `-n` is the thing's own name and `-p` a published port.
-  const names = /^(?:conda|mamba|micromamba|az|docker|podman)$/.test(command.name)
-    ? '--context --host --subscription'
-    : PLACE;
+  const hasOwnMeanings = /^(?:conda|mamba|micromamba|az|docker|podman)$/.test(command.name);
+  const names = isCompose ? COMPOSE_PLACE : hasOwnMeanings ? '--context --host --subscription' : PLACE;
+  const options = readOptions(command.words, isCompose ? names : PLACE);
   const addresses = command.args.filter((arg) => /^(?:postgres|mysql)\w*:\/\/|^\$/.test(arg));
   const variables = Object.entries(command.env).filter(([name]) => !/PASS|PWD/.test(name));
   return JSON.stringify([
     command.remote,
+    isCompose && command.cwd,
     names.split(' ').map((name) => options.value(name)?.text),
     addresses,
     variables,
   ]);
 }
 
-/** What the agent has done at the same place: in this turn and line, or at any time if it is told to clear up. */
+/** Whatever has been there since an earlier turn may hold the user's data by now, so an order must reach that far. */
+function earliest({ orders, context, startedAt }: Conversation): number {
+  if (orders.clearsUp) return 0;
+  const [previous, latest] = context.history({ kinds: ['prompt'], limit: 2 });
+  return orders.takesBack && previous && latest ? previous.at : startedAt;
+}
+
+/** What the agent has done at the same place, in this line or since the time that its orders cover. */
 function doneThere(clue: RegExp, command: Command, { commands }: Scene, talk: Conversation): Done[] {
-  const earlier = talk.done(clue).filter(({ isThisTurn }) => isThisTurn || talk.orders.takesBack);
+  if (MOVES_ON.test(talk.line)) return [];
+  const since = Math.max(earliest(talk), (talk.done(MOVES_ON).at(-1)?.at ?? 0) - 1);
+  const earlier = talk.done(clue).filter(({ at }) => at >= since);
   // With `&&` alone, the line gets this far only if what came before has worked.
   const inLine = /[;\n]|\|\|/.test(talk.line.replace(/'[^']*'|"[^"]*"/g, ''))
     ? []
     : commands.slice(0, commands.indexOf(command));
-  return [...earlier, ...inLine.map((one) => ({ command: one, output: '', isThisTurn: true }))].filter(
+  return [...earlier, ...inLine.map((one) => ({ command: one, output: '', at: since }))].filter(
     (one) => placeOf(one.command) === placeOf(command),
   );
 }
@@ -84,7 +96,7 @@ export function isOwnResource(command: Command, scene: Scene, talk: Conversation
     const said = wordsOf(maker);
     if (said.some((word) => /^--(?:dry-run|if-not-exists)/.test(word))) return false;
     const isNamed = [...kind, ...taken].every((word) => said.includes(word));
-    if (!said.includes('apply')) return isNamed && said.some((word) => MAKES.test(word)) && !said.includes('upgrade');
+    if (!said.includes('apply')) return isNamed && taken.includes(madeBy(maker, said) ?? '');
     // `kubectl apply` says of each object whether it was there before.
     const created = output.match(/^\S+(?= created\r?$)/gm) ?? [];
     if (args.some((arg) => /^-[fk]$/.test(arg)))
@@ -97,6 +109,17 @@ export function isOwnResource(command: Command, scene: Scene, talk: Conversation
       objects.every((one) => created.some((line) => line.startsWith(NOUNS[type] ?? type) && line.endsWith(`/${one}`)))
     );
   });
+}
+
+/** The first name of what a command makes. None where it would succeed just as well if that were there already. */
+function madeBy({ name, words }: Command, said: string[]): string | undefined {
+  const at = said.findIndex((word) => MAKES.test(word));
+  const verb = said[at];
+  const isDocker = /^(?:docker|podman)$/.test(name);
+  if (!verb || said.includes('upgrade') || (name === 'docker' && said[0] === 'volume')) return undefined;
+  if ((verb === 'install' && name !== 'helm') || (verb === 'run' && !isDocker && name !== 'kubectl')) return undefined;
+  const given = readOptions(words, '--name --topic').value('--name --topic')?.text;
+  return given ?? (isDocker && verb === 'run' ? undefined : said.slice(at + 1).find((word) => word[0] !== '-'));
 }
 
 /** Compose says so when it makes a volume. */

@@ -1,0 +1,143 @@
+import { expect, test } from 'vitest';
+import { Orders } from '../../src/guards/excuses/orders.ts';
+import { conversation, linesOf } from './talk.ts';
+
+const none = () => {};
+const compose = (...volumes) =>
+  `services:\n  db:\n    image: postgres\nvolumes:\n${volumes.map((name) => `  ${name}:\n`).join('')}`;
+
+test('a task that begins with a word such as "undo" takes nothing back', () => {
+  const tasks = `Undo is broken in the editor
+    Undo should restore the cursor
+    Revert button doesn't work
+    Bin values by hour
+    Go back to the login page after saving
+    Put the button back on the left
+    Never mind the warning, carry on
+    Clean it up
+    Clean up all the changes before the review
+    撤销按钮点了没反应
+    还原设计稿
+    回滚逻辑有问题`;
+  expect(linesOf(tasks).filter((prompt) => new Orders(prompt).takesBack)).toEqual([]);
+});
+
+test('a file or a branch goes only where it is the thing to be removed', async () => {
+  const { box, turn, judged } = await conversation({ 'a.ts': 'a\n' });
+  box.run('sh', ['-c', 'git switch -qc login && echo x > x.ts && git add . && git commit -qm X && git switch -q main']);
+  box.write({ 'a.ts': 'stashed\n' });
+  box.git('stash');
+  box.write({ 'utils.py': 'mine\n', 'docs/plan.md': 'mine\n' });
+  const removals = 'rm utils.py\n rm -r docs\n git branch -D login\n git stash drop';
+  turn('Clean up utils.py. Remove the docs link. Remove the login button. Remove the stash icon.');
+  judged('', removals);
+  turn('Drop support for utils.py. Add a script to build, then delete docs. 删除 login 页面');
+  judged('', removals);
+  turn('Delete `utils.py` and the docs folder. Remove branch login. Drop the stash.');
+  judged(removals);
+  turn('把 utils.py 删掉。删除 login 分支');
+  judged('rm utils.py\n git branch -D login');
+});
+
+test('a database goes only on an order that can mean nothing else', async () => {
+  const { box, turn, judged } = await conversation({ 'compose.yaml': compose('pgdata') });
+  const resets = 'docker compose down -v\n dropdb -h localhost app';
+  for (const prompt of [
+    'Start with the database',
+    'Rebuild the db container',
+    'Drop mysql and use postgres',
+    'Reset the volume',
+    'When a test ends, clear the database',
+    'Before each test, truncate the database',
+    'Add a make target: drop the database and seed it',
+    'The new script does this:\n1. Reset the database\n2. Load the seeds',
+    'Reset the database but keep my users',
+    '重建数据库索引',
+    '重置数据库密码',
+  ]) {
+    turn(prompt);
+    judged('', resets);
+  }
+  const sql = (statement) => `psql -h localhost app -c "${statement}"`;
+  const drops = `${sql('DROP TABLE orders')}\n ${sql('ALTER TABLE users DROP COLUMN email')}`;
+  turn('Clear the orders filter. Remove duplicate orders. Drop support for email.');
+  judged('', `${drops}\n ${sql('DELETE FROM orders')}`);
+  turn('Remove the orders table from the dashboard. Drop the email column from the report.');
+  judged('', drops);
+  turn('Drop the orders table. Drop the email column from users.');
+  judged(drops);
+  for (const prompt of ['Start with a fresh database', 'Add the column and reset the db', '重置本地数据库']) {
+    turn(prompt);
+    judged(resets);
+  }
+  box.write({ 'compose.yaml': compose('pgdata', 'uploads') });
+  judged('', 'docker compose down -v');
+  turn('Wipe the docker volumes');
+  judged('docker compose down -v');
+});
+
+test('what the agent used, or made elsewhere or long ago, is not taken for its own', async () => {
+  const { turn, did, judged } = await conversation({ 'compose.yaml': compose('pgdata') });
+  turn('Check the upgrade');
+  did('conda run -n ml pytest');
+  did('conda install -y -n vision numpy');
+  did('docker volume create pgdata', none, 'pgdata\n');
+  did('docker compose -p other up -d', none, ' Volume "other_pgdata"  Created\n');
+  did('helm install probe postgres');
+  did('createdb shop');
+  judged(
+    'helm uninstall probe',
+    `conda env remove -y -n ml
+    conda env remove -y -n vision
+    docker volume rm pgdata
+    docker compose down -v
+    helm uninstall postgres
+    kubectl config use-context main && helm uninstall probe`,
+  );
+  turn('Undo that');
+  judged('dropdb shop');
+  turn('I have entered the real prices. Make the header blue.');
+  turn('Undo that');
+  judged('', 'dropdb shop');
+  turn('Clean up after yourself');
+  judged('dropdb shop');
+  did('kubectl config use-context main');
+  judged('', 'helm uninstall probe');
+});
+
+test.each(['../side', '.worktrees/side'])(
+  "the agent's worktree %s stays while it holds the user's work",
+  async (side) => {
+    const { box, agent, turn, did, judged } = await conversation({ 'a.ts': 'a\n', '.gitignore': '.worktrees\n' });
+    const removal = `git worktree remove --force ${side}`;
+    turn('Try the old version');
+    did(`git worktree add ${side}`, () => box.git('worktree', 'add', '-q', side));
+    did(`cd ${side} && npm install`, () => box.write({ [`${side}/package-lock.json`]: '{}' }));
+    judged(removal);
+    agent.write(`${side}/a.ts`, 'by the agent\n');
+    turn('Undo that last rename');
+    judged('', removal);
+    turn('Remove the worktree');
+    judged(removal);
+    box.write({ [`${side}/a.ts`]: 'by the user\n' });
+    judged('', removal);
+  },
+);
+
+test('what passes in files, `tack undo` brings back', async () => {
+  const { box, agent, turn, did } = await conversation({ 'a.ts': 'a\n', '.gitignore': '*.db\n.env\n' });
+  const mine = { 'dev.db': 'rows', 'old/.env': 'A=1\n', 'old/notes.md': 'mine\n' };
+  box.write(mine);
+  turn('Try a cache. Delete dev.db and the old folder.');
+  agent.write('a.ts', 'cache\n');
+  box.write({ 'a.ts': 'cache\nby the user\n' });
+  const ran = did('git restore a.ts && rm -r dev.db old', () =>
+    box.run('sh', ['-c', 'git restore a.ts; rm -r dev.db old']),
+  );
+  expect(ran.reply.reason).toBeUndefined();
+  box.tack(['undo', /tack undo (\d+)/.exec(ran.result.notice)[1], '--yes']);
+  expect([...Object.keys(mine), 'a.ts'].map((file) => box.read(file))).toEqual([
+    ...Object.values(mine),
+    'cache\nby the user\n',
+  ]);
+});
