@@ -25,8 +25,10 @@ test('a task that begins with a word such as "undo" takes nothing back', () => {
 test('a file or a branch goes only where it is the thing to be removed', async () => {
   const { box, turn, judged } = await conversation({ 'a.ts': 'a\n' });
   box.run('sh', ['-c', 'git switch -qc login && echo x > x.ts && git add . && git commit -qm X && git switch -q main']);
-  box.write({ 'a.ts': 'stashed\n' });
-  box.git('stash');
+  for (const text of ['older\n', 'newer\n']) {
+    box.write({ 'a.ts': text });
+    box.git('stash');
+  }
   box.write({ 'utils.py': 'mine\n', 'docs/plan.md': 'mine\n' });
   const removals = 'rm utils.py\n rm -r docs\n git branch -D login\n git stash drop';
   turn('Clean up utils.py. Remove the docs link. Remove the login button. Remove the stash icon.');
@@ -34,7 +36,7 @@ test('a file or a branch goes only where it is the thing to be removed', async (
   turn('Drop support for utils.py. Add a script to build, then delete docs. 删除 login 页面');
   judged('', removals);
   turn('Delete `utils.py` and the docs folder. Remove branch login. Drop the stash.');
-  judged(removals);
+  judged(removals, 'git stash drop stash@{1}');
   turn('把 utils.py 删掉。删除 login 分支');
   judged('rm utils.py\n git branch -D login');
 });

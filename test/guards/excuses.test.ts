@@ -12,6 +12,9 @@ test('an order to take work back is told from a mention of one', () => {
     OK, let's drop the caching experiment
     Put everything back as it was
     Never mind
+    Revert changes to the parser
+    Forget the whole thing
+    撤销 a.ts 的修改
     算了，撤销刚才的修改`;
   const others = `Add an undo button.
     Don't revert anything.

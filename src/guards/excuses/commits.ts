@@ -50,7 +50,7 @@ export async function mayDropStash({ commits }: Finding, scene: Scene, talk: Con
   if (!commits) return false;
   const { root, ids } = commits;
   const [time, ...more] = (await timesOf(commits, scene, talk)) ?? [];
-  if (ids.length === 1 && orders.removes(/\bstash$/i)) return true;
+  if (ids.join() === 'stash@{0}' && orders.removes(/\bstash$/i)) return true;
   if (time === undefined || more.length > 0 || talk.root !== root) return false;
   // The agent's stash may hold the user's work, or the task itself, put aside for a moment.
   if (!(orders.takesBack || (orders.isTrial && time >= talk.startedAt))) return false;

@@ -16,7 +16,7 @@ const CONSENT =
 const OFFER = /^(?:shall i|should i|(?:do you )?want me to|would you like me to|(?:can|may) i|ok(?:ay)? to) (.+)\?$/i;
 
 const TAKE_BACK =
-  /^(?:(?:revert|undo|scrap|ditch|abandon|bin)(?=$| (?:it|th\w+|all|every\w+|your|what\w*|both|my|to|back|last|\S+[./]\S+)\b)|(?:throw|back|rip)(?: \S+){0,5}? (?:away|out)|put(?: \S+){1,5}? back(?=$| (?:as|how|the way|to)\b)|go back to(?= (?:how|what|where|main|master|the (?:old|previous|last|original|first|way))\b)|start (?:over|again|fresh|from scratch)|(?:forget(?: about)?|never ?mind)(?: it| that| this)?$)\b|^(?:把.{1,20}?)?(?:都|全部)?(?:撤销|撤回|回滚|还原|放弃|扔掉|算了)(?=[掉了吧]*$|掉?(?:刚|上|这|那|你|之前|所有|全部|[到回]|修改|改动))/i;
+  /^(?:(?:revert|undo|scrap|ditch|abandon|bin)(?=$| (?:it|th\w+|all|every\w+|your|what\w*|both|my|to|back|last|changes|edits|commits?|\S+[./]\S+)\b)|(?:throw|back|rip)(?: \S+){0,5}? (?:away|out)|put(?: \S+){1,5}? back(?=$| (?:as|how|the way|to)\b)|go back to(?= (?:how|what|where|main|master|the (?:old|previous|last|original|first|way))\b)|start (?:over|again|fresh|from scratch)|(?:forget(?: about)?|never ?mind)(?: it| that| this| the whole thing)?$)\b|^(?:把.{1,20}?)?(?:都|全部)?(?:撤销|撤回|回滚|还原|放弃|扔掉|算了)(?=[掉了吧]*$|掉?(?:刚|上|这|那|你|之前|所有|全部|[到回]|.{0,20}(?:修改|改动|提交)$))/i;
 /** Programs do these too, so what they are about decides. */
 const REMOVE =
   /^(?:delete|remove|drop|discard|restore|roll(?: \S+){0,4}? ?back|get rid of|clean(?: \S+){0,3}? up|clear(?: out)?|tidy up|nuke|wipe|kill|tear down|uninstall|destroy)\b|^(?=把.{1,40}删)把|^(?:删[除掉了]|清理|丢弃)/i;
