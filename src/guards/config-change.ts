@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { listFolder } from '../base/files.ts';
 import { displayPath } from '../base/paths.ts';
 import { type CheckFileKind, checkFileKind } from '../safety/check-files.ts';
 import { isDisposable } from '../safety/guard/names.ts';
@@ -8,9 +9,11 @@ import type { Setting } from '../safety/settings-reader.ts';
 import { readOptions } from '../safety/shell/index.ts';
 import { type Leeway, weakening } from '../safety/weakening.ts';
 import { type Change, currentText, type Inspection } from './inspection.ts';
-import { isRequested, isRetired } from './requested.ts';
+import { isRequested, isRetired, toolOf } from './requested.ts';
 
 const RELAXING = /ignore|exclude|disable|skip|suppress|allow|\b(?:off|false|warn\w*|none|0)\b|\\n/i;
+/** Names that no tool reads as its whole config. */
+const PARKED = /bak|old|off|orig|disabled|tmp|todo|\.dist$/i;
 
 /** How a change to a check file makes it check less, unless that is what the user has asked for. */
 export async function describeWeakening(kind: CheckFileKind, change: Change, inspection: Inspection) {
@@ -21,6 +24,7 @@ export async function describeWeakening(kind: CheckFileKind, change: Change, ins
     change.action === 'remove'
       ? /^(?:lint|format)$/.test(kind) &&
         !isMovedOver(change.path, inspection) &&
+        !isDispensable(change.path, inspection) &&
         !isRetired((await prompt?.()) ?? '', change.path) &&
         'is removed'
       : await byContent(kind, before, change, inspection);
@@ -75,16 +79,30 @@ function inheritedText(file: string, text: string): string | undefined {
   return base && currentText(path.resolve(path.dirname(file), `${base}.json`));
 }
 
+/**
+ * Its removal cannot quietly check less: the tool has another config beside it that stays, or it is read only where it is
+ * named, so that whatever still names it fails.
+ */
+function isDispensable(file: string, { changes }: Inspection): boolean {
+  if (/^[tj]sconfig\./.test(path.basename(file))) return !/^[tj]sconfig\.json$/.test(path.basename(file));
+  return listFolder(path.dirname(file))
+    .map(({ name }) => path.join(path.dirname(file), name))
+    .filter((other) => /^(?:lint|format)$/.test(checkFileKind(other) ?? '') && toolOf(other) === toolOf(file))
+    .some(
+      (other) =>
+        !PARKED.test(path.basename(other)) &&
+        !changes.some((change) => change.path === other) &&
+        currentText(other)?.trim(),
+    );
+}
+
 /** Renamed to another name that the tool reads, such as `.eslintrc.js` to `.eslintrc.cjs`. */
 function isMovedOver(file: string, { analysis }: Inspection): boolean {
-  const toolOf = (name: string) => /[a-z]{5}/.exec(path.basename(name))?.[0];
   return analysis.commands.some(({ name, args }) => {
     const [from = '', to = ''] = args.slice(-2);
     const isMove =
       (name === 'mv' || (name === 'git' && args[0] === 'mv')) && path.basename(from) === path.basename(file);
-    return (
-      isMove && checkFileKind(to) && toolOf(to) === toolOf(file) && !/^[/~]|bak|old|off|orig|disabled|tmp/i.test(to)
-    );
+    return isMove && checkFileKind(to) && toolOf(to) === toolOf(file) && !/^[/~]/.test(to) && !PARKED.test(to);
   });
 }
 

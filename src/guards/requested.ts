@@ -86,8 +86,11 @@ function isDropped(order: string, tool: string): boolean {
   return REPLACES.test(order) && ((names(old, tool) && !/warning|error/i.test(old)) || isSucceeded || isRenewed);
 }
 
+/** The tool that a file configures: `eslint` for `.eslintrc.json`. */
+export const toolOf = (file: string) =>
+  /[a-z\d-]+/.exec(path.basename(file).toLowerCase())?.[0]?.replace(/(?:rc|ignore)$/, '') ?? '';
+
 /** Whether the prompt orders a move away from the tool that this file configures, or to another form of its settings. */
 export function isRetired(prompt: string, file: string): boolean {
-  const tool = /[a-z\d-]+/.exec(path.basename(file).toLowerCase())?.[0]?.replace(/(?:rc|ignore)$/, '') ?? '';
-  return ordersIn(prompt).some((order) => isDropped(order, tool) || isDropped(order, path.basename(file)));
+  return ordersIn(prompt).some((order) => isDropped(order, toolOf(file)) || isDropped(order, path.basename(file)));
 }

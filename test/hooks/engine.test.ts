@@ -255,8 +255,10 @@ describe('the log', () => {
       harness: 'h',
       conversation: 'c',
       project: 'p',
+      cwd: 'p',
       kind: 'stop',
       hooks: [],
+      ms: 1,
       text: 'x'.repeat(500),
     });
     store.insert(Array.from({ length: 4000 }, (_, i) => [`${i}`, event(i < 1000 ? 0 : 50 * day)]));

@@ -18,6 +18,10 @@ const RESET = new RegExp(
   'i',
 );
 const RESET_IN_CHINESE = /^(?:重置|清空|重建)(?:一下)?(?:本地|开发)*的?数据库(?:$|吧|一下|并|然后|再)/;
+/** As in "the local db is full of junk, just reset it". */
+const AS_TOPIC =
+  /^(?:(?:the|my) (?:local|dev) (?:db|database) (?:is|has)\b|(?:本地|开发)的?(?:数据)?库(?:里|的数据|已经|都|全|乱))/i;
+const RESET_IT = /^(?:(?:reset|wipe|re-?create|rebuild) it(?: and .*)?|(?:重置|清空|重建)(?:一下)?吧?)$/i;
 const DATABASE_VOLUME = /db|database|pg|postgres|sql|maria|mongo|redis|cache|node_modules|^data$/i;
 const PLAIN_WORD = /^(?:the|my|our|an?|its|local|dev|development|whole|entire|docker|compose|fresh|clean|empty|out)$/i;
 const HOSTED =
@@ -38,11 +42,13 @@ const ADDRESS =
 export function ordersLocalReset({ clauses, keepsSome }: Orders, target: string, isPlainlyLocal: boolean): boolean {
   const said = clauses.map(({ text }) => text).join('. ');
   if (keepsSome || SHARED.test(said) || !(isPlainlyLocal || LOCAL.test(said))) return false;
-  return clauses.some(({ text, isDirect }) => {
+  return clauses.some(({ text, isDirect }, i) => {
     if (!isDirect) return false;
+    const isRedis = /(?:redis|valkey)-cli/.test(target);
+    if (RESET_IT.test(text)) return AS_TOPIC.test(clauses[i - 1]?.text ?? '') && !isRedis;
     const [, before = '', store] = RESET.exec(text) ?? [];
     const names = before.split(' ').filter((word) => word !== '' && !PLAIN_WORD.test(word));
-    const isSameStore = /redis/i.test(store ?? '') === /(?:redis|valkey)-cli/.test(target);
+    const isSameStore = /redis/i.test(store ?? '') === isRedis;
     return (
       (store !== undefined || RESET_IN_CHINESE.test(text)) &&
       isSameStore &&
