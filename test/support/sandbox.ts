@@ -140,6 +140,12 @@ export class Sandbox {
   remove() {
     if (fs.existsSync(path.join(this.data, 'daemon'))) this.tack(['daemon', 'stop'], { cwd: this.root });
     if (fs.existsSync(path.join(this.data, 'engine'))) this.tack(['engine', 'stop'], { cwd: this.root });
-    fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    const remove = () => fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    try {
+      remove();
+    } catch {
+      // A process on its way out has written a last file, and Node's own retries do not list the folder again.
+      remove();
+    }
   }
 }
