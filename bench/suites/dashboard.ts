@@ -76,6 +76,8 @@ async function measure(runs: number, browser) {
       },
       ROUNDS,
     );
+    await close();
+    await openWeb();
     const web = await interleave({ 'web: new output to page': newOutput(inPage) }, ROUNDS);
     await close();
     await openTerminal();

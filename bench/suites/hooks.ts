@@ -7,7 +7,7 @@ import { Sandbox, TACK } from '../../test/support/sandbox.ts';
 import { both, CALLS, FILES, installed, nextTurn, replay, stopReplaying } from '../hooks/calls.ts';
 import { percentile, report, shuffled } from '../measure.ts';
 
-const ROUNDS = 15;
+const ROUNDS = 25;
 
 export default async function hooksSuite() {
   const ecc = outsidePackage('ecc-universal', '2.0.0');

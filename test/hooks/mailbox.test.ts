@@ -104,6 +104,14 @@ test('commands that run at once have no mailbox, and one that never reports is f
   await soon(() => expect(results().sort()).toEqual(['after-tool date', 'after-tool pwd']));
 });
 
+test('a command that fails leaves no mailbox behind', async () => {
+  const { box, pid, agent, begin, hasMailbox } = await resident();
+  const { success } = begin('ls missing');
+  expect(hasMailbox()).toBe(true);
+  agent.send({ ...success, hook_event_name: 'PostToolUseFailure', error: 'Exit code 2' });
+  expect(fs.readdirSync(`${box.data}/engine/${pid}`).filter((name) => name.startsWith('from-'))).toEqual([]);
+});
+
 test('eight agents of one harness lose no result, and one that comes twice is taken once', async () => {
   const { box, reporter, begin, hasMailbox, story } = await resident();
   const { success } = begin('ls');

@@ -55,7 +55,9 @@ export class Mailboxes {
     else if (BETWEEN_CALLS.test(event.kind)) {
       for (const [id, agent] of running) if (agent === agentOf(event)) running.delete(id);
     }
-    if (starts || running.size !== before) sender.mailbox?.close();
+    // Once the only call has reported the usual way, as a failure does, nothing more can come.
+    if (event.kind === 'after-tool' && before === 1 && running.size === 0) sender.mailbox?.collect(true);
+    else if (starts || running.size !== before) sender.mailbox?.close();
   }
 
   /** Opens a mailbox for the result of the call just answered, if it can have one. */
