@@ -140,9 +140,13 @@ export async function serve(host: Host, idleMs = IDLE_MS): Promise<void> {
   process.on('uncaughtException', (error) => latest?.warnLater?.(error));
   const fd = fs.openSync(path.join(folder, 'calls'), fs.constants.O_RDWR | fs.constants.O_NONBLOCK);
   // Each line is far shorter than a pipe's atomic write, so a read never ends inside one.
-  new net.Socket({ fd, writable: false }).on('data', (lines) => {
-    for (const name of String(lines).split('\n')) if (SLOTS.includes(name)) void take(name);
-  });
+  const buffer = Buffer.alloc(65_536);
+  const callback = (size: number) => {
+    for (const name of buffer.toString('latin1', 0, size).split('\n')) if (SLOTS.includes(name)) void take(name);
+    return true;
+  };
+  // `onread` skips the stream around the pipe.
+  new net.Socket({ fd, writable: false, onread: { buffer, callback } } as net.SocketConstructorOpts);
   setInterval(watch, Math.min(WATCH_MS, idleMs));
   describeThisEngine(host);
   writePrivate(pointer, `${process.pid}\n`);
