@@ -6,7 +6,7 @@ import type { FileChange, ToolAction, ToolCall } from '../harness/events.ts';
 import { addedLines, textAfter } from '../harness/file-changes.ts';
 import { realPath, smallText } from '../safety/disk.ts';
 import type { Finding, Surroundings } from '../safety/guard/types.ts';
-import type { Analysis } from '../safety/shell/index.ts';
+import type { Analysis, Command } from '../safety/shell/index.ts';
 import { loadGuardSettings } from './settings.ts';
 
 /** A change to one file, whichever tool makes it. */
@@ -27,6 +27,8 @@ export interface Inspection extends Surroundings {
   changes: Change[];
   /** Files whose content would reach the model or leave the machine. */
   reads: string[];
+  /** Commands that would print a key or a token for the model to read. */
+  shownCredentials: Command[];
   /** The files that this call fills from a secret one, each with that original. */
   copies: Map<string, string>;
   originOf(file: string): string | undefined;
@@ -69,6 +71,7 @@ export async function inspect(
     isExcused,
     originOf,
     prompt: caller.prompt,
+    shownCredentials: [],
     copies: new Map(),
     analysis: { commands: [], errors: [], limit: undefined },
     changes: call.kind === 'edit' ? call.changes.flatMap(fromFileChange) : [],

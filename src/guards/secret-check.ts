@@ -23,8 +23,8 @@ export const secretsIn = (text: string, relativePath: string): Secret[] =>
 export const describeSecret = ({ kind, masked }: Secret, place: string) => `${masked} (${kind}) in ${place}`;
 
 export async function checkSecrets(inspection: Inspection): Promise<Finding[]> {
-  const { reads, changes, analysis, copies } = inspection;
-  const findings: (Finding | undefined)[] = [];
+  const { reads, changes, analysis, copies, shownCredentials } = inspection;
+  const findings: (Finding | undefined)[] = shownCredentials.map((command) => ({ rule: 'secrets.print', command }));
   const guarded = [...new Set(reads)].flatMap((file) => {
     const real = realPath(file);
     const secret = copies.get(real) ?? [file, real].find(secretFileKind) ?? earlierOrigin(real, inspection);

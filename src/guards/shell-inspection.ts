@@ -7,6 +7,7 @@ import { analyzeForGuards } from '../safety/guard/judge.ts';
 import { absolutePath, type Command, readOptions } from '../safety/shell/index.ts';
 import { substitutionsOf } from '../safety/shell/substitutions.ts';
 import { pathsOf, type TouchedFile, touchedFiles } from '../safety/shell/touched-files.ts';
+import { printsCredential } from './credential-commands.ts';
 import { type Change, currentText, fromFileChange, type Inspection } from './inspection.ts';
 import { secretCopies } from './secret-copies.ts';
 
@@ -41,6 +42,7 @@ export async function inspectShell(call: Extract<ToolAction, { kind: 'shell' }>,
     reads: touched
       .filter(({ action, command }) => action === 'read' && reveals(command, readers, commands))
       .map(({ path }) => path),
+    shownCredentials: commands.filter((command) => printsCredential(command) && isShown(command, readers, commands)),
   } satisfies Partial<Inspection>;
 }
 
@@ -101,15 +103,23 @@ function parseUnified(diff: string, resolve: (file: string) => string): FileChan
 function reveals(command: Command, readers: Map<Command, Command>, commands: Command[]): boolean {
   if (command.script !== undefined || keepsValuesBack(command)) return false;
   if (/^(?:curl|scp|nc)$/.test(command.name)) return true;
+  return isShown(command, readers, commands, PRINTS_INPUT.test(command.name));
+}
+
+/** The same for what it prints. `hasValues`: they are in its output, should that go straight to the screen. */
+function isShown(command: Command, readers: Map<Command, Command>, commands: Command[], hasValues = true): boolean {
   const outputs = command.redirects.filter(({ mode, errors }) => mode !== 'read' && !errors);
-  if (outputs.some(({ target }) => !/^\/dev\/(?:std|tty)/.test(target.text))) return false;
+  if (command.script !== undefined || outputs.some(({ target }) => !/^\/dev\/(?:std|tty)/.test(target.text)))
+    return false;
   const next = readers.get(command);
   if (next) return reveals(next, readers, commands);
-  if (command.captured)
-    return commands.some(
-      ({ name, words }) => /^(?:echo|printf)$/.test(name) && words.some(({ source }) => source?.command === command),
-    );
-  return PRINTS_INPUT.test(command.name);
+  if (!command.captured) return hasValues;
+  return commands.some(
+    (other) =>
+      /^(?:echo|printf)$/.test(other.name) &&
+      other.words.some(({ source }) => source?.command === command) &&
+      isShown(other, readers, commands),
+  );
 }
 
 function keepsValuesBack({ name, args, words }: Command): boolean {

@@ -1,4 +1,6 @@
-export const EXAMPLE_NAME = /(?:^|[._-])(?:example|sample|template|tpl|tmpl|dist|defaults?|schema)s?(?:[._-]|$)/i;
+/** `.env.defaults` and `.env.dist` are examples; `default.tfstate` and `dist.p12` are the real thing. */
+export const EXAMPLE_NAME =
+  /(?:^|[._-])(?:example|sample|template|tpl|tmpl)s?(?:[._-]|$)|\.env\b.{0,40}(?:dist|defaults?|schema)$|\b(?:dist|defaults?|schema)\.env$|\.dist$/i;
 
 const BY_NAME =
   /\/(?:\.env(?:[._-][\w.-]+)?|[\w.-]+\.env|\.dev\.vars|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|[._]netrc|\.pgpass|\.git-credentials|\.vault-token|master\.key|[^/]+\.(?:p12|pfx|jks|keystore|ppk|kdbx)|\.ssh\/[^/]*(?:key|pem)|\.aws\/credentials|\.kube\/config|\.config\/gh\/hosts\.yml|gcloud\/(?:application_default_credentials\.json|credentials\.db)|\.azure\/(?:accesstokens|msal_token_cache)\.\w+|\.gnupg\/private-keys-v1\.d\/.+|\.[\w-]+\/(?:\.credentials|auth|oauth_creds)\.json|etc\/shadow)$/;

@@ -10,6 +10,14 @@ export const PROTECTION_RULES: Rule[] = [
     passes: ['cat .env.example', 'cut -d= -f1 .env', 'source .env && npm start'],
   },
   {
+    id: 'secrets.print',
+    harm: 'print a credential into the conversation',
+    safer:
+      'Hand it straight to the program that needs it, with `$(…)` or a pipe. To see if there is one, add `>/dev/null`.',
+    stops: ['gh auth token', 'gpg --armor --export-secret-keys', 'kubectl config view --raw'],
+    passes: ['GH_TOKEN=$(gh auth token) npm run release', 'gh auth status', 'gpg --export-secret-keys > key.gpg'],
+  },
+  {
     id: 'secrets.write',
     harm: 'write a credential into a file that git would commit',
     safer: 'Read it from an environment variable, and keep the value in an ignored file such as `.env`.',
