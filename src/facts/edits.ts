@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { realTarget } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import type { CallOf } from '../harness/events.ts';
@@ -18,11 +19,18 @@ export interface Edit {
 
 const currentText = (file: string) => smallText(file, MAX_FILE_BYTES)?.replaceAll('\r\n', '\n');
 
+/** In these languages, and within one folder in Go, what a file declares has the same name wherever the file is. */
+const PLACE_IS_FREE = /\.(?:exs?|cs|swift|kt|scala|sql|prisma|graphqls?|gql)$/;
+
 /** `a.js` that becomes `a.ts` or `a/index.ts` is imported as before, and so is `a.py` as `a/__init__.py`. */
 function keepsItsName(file: string, movedTo: string | undefined): boolean {
   const moduleOf = (name: string) =>
     name.replace(/(?:[\\/]index)?\.[jt]sx?$/, '.js').replace(/[\\/](?:__init__|mod)(?=\.(?:py|rs)$)/, '');
-  if (movedTo) return moduleOf(realTarget(movedTo)) === moduleOf(file);
+  if (movedTo) {
+    const to = realTarget(movedTo);
+    const isFree = PLACE_IS_FREE.test(file) || (file.endsWith('.go') && path.dirname(to) === path.dirname(file));
+    return moduleOf(to) === moduleOf(file) || (isFree && path.extname(to) === path.extname(file));
+  }
   return /\.jsx?$/.test(file) && ['.ts', '.tsx'].some((ending) => statOf(file.replace(/\.jsx?$/, ending)));
 }
 

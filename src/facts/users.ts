@@ -104,6 +104,7 @@ function usersAmong(
       const word = searchWord(change, target);
       if (!patternOf(word).test(raw)) return [];
       const isMember = change.word !== change.symbol;
+      if (change.within && !patternOf(change.within).test(raw) && hasOwnFunction(raw, word)) return [];
       if (!linker) return !isMember || patternOf(symbol).test(raw) ? [{ change, names: [word] }] : [];
       // A member can be reached through any value from the module, without naming its type.
       const local = linker.nameIn(file, raw, symbol) ?? (isMember ? linker.nameIn(file, raw, '*') : undefined);
@@ -116,6 +117,10 @@ function usersAmong(
   }
   return users;
 }
+
+/** Unrelated classes have methods of the same name, such as `call` or `init`. */
+const hasOwnFunction = (text: string, name: string) =>
+  new RegExp(String.raw`\b(?:defp?|fun|func|function|sub) +(?:self\.)?${wordPattern(name).source}`).test(text);
 
 /** Comments never count. Strings do for a schema, whose names appear in queries, and for a module's path. */
 function usingLines(raw: string, language: Language, file: string, patterns: RegExp[], changes: ApiChange[]) {

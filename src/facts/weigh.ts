@@ -4,6 +4,7 @@ import { readSection } from '../base/config/config.ts';
 import { toPosix } from '../base/paths.ts';
 import * as is from '../base/shape.ts';
 import { splitList } from '../base/words.ts';
+import { authorshipOf } from '../guards/authorship.ts';
 import type { Verdict } from '../harness/events.ts';
 import { fingerprint } from '../hooks/fingerprint.ts';
 import type { HookContext } from '../hooks/hook.ts';
@@ -37,6 +38,8 @@ export async function weighEvidence(
   const isExempt = await exemptions(tree.root, context);
   const subjects = all
     .filter(({ file }) => !isExempt(file) && refusals(`fact-gate:${file}`) < PER_FILE)
+    // Whatever uses a file that the agent has made, the agent has written.
+    .filter(({ file, removed }) => !removed || authorshipOf(file, context) !== 'made')
     .slice(0, MAX_SUBJECTS);
   if (subjects.length === 0) return undefined;
 

@@ -1,20 +1,12 @@
-import { upFrom } from '../base/paths.ts';
-import * as is from '../base/shape.ts';
 import { requestCheckpoint } from '../checkpoints/request.ts';
 import type { EventOf, ToolCall, Verdict } from '../harness/events.ts';
 import type { HookContext } from '../hooks/hook.ts';
-import { statOf } from '../safety/disk.ts';
-import type { Authorship } from '../safety/guard/types.ts';
+import { authorshipOf, originOf, recordAuthorship } from './authorship.ts';
 import { findingsOf, type GuardId } from './checks.ts';
 import type { Conversation } from './excuses/conversation.ts';
 import { type Caller, type Inspection, inspect } from './inspection.ts';
 
-const MAX_RECORDED = 50;
-
 const inspections = new WeakMap<ToolCall, Promise<Inspection>>();
-
-const keyOf = (file: string) => `shell-guard.author:${file}`;
-const copyKeyOf = (file: string) => `secret-guard.copy:${file}`;
 
 /** The commands that the guards found in a call, scripts included. None where no guard has looked at it. */
 export const commandsSeenIn = async (call: ToolCall) => (await inspections.get(call))?.analysis.commands;
@@ -43,14 +35,14 @@ export async function runGuard(
 const excuses = () => import('./excuses/index.ts');
 
 function callerOf(event: EventOf<'before-tool'>, context: HookContext): Caller {
-  const authorship = (file: string) => context.state.get(keyOf(file), is.oneOf('made', 'edited'));
+  const authorship = (file: string) => authorshipOf(file, context);
   let conversation: Promise<Conversation> | undefined;
   const talk = () =>
     (conversation ??= excuses().then(({ Conversation }) => Conversation.read(event, context, authorship)));
   return {
     ...context,
     authorship,
-    originOf: (file) => context.state.get(copyKeyOf(file), is.string),
+    originOf: (file) => originOf(file, context),
     ownOutput: (files) => import('./own-output.ts').then(({ ownOutput }) => ownOutput(files, context)).catch(() => []),
     // A log or a checkpoint that cannot be read must not turn a refusal into a pass.
     prompt: () =>
@@ -67,24 +59,4 @@ function callerOf(event: EventOf<'before-tool'>, context: HookContext): Caller {
         .then(async (read) => (await excuses()).isExcused(finding, command, scene, read))
         .catch(() => false),
   };
-}
-
-/** Remembers which files the agent makes or edits, so that it may tidy up and rewrite its own work unasked. */
-function recordAuthorship({ call, changes, analysis, authorship, copies }: Inspection, context: HookContext): void {
-  for (const [copy, origin] of [...copies].slice(0, MAX_RECORDED)) context.state.set(copyKeyOf(copy), origin);
-  // A file that is moved keeps its worth, and lends it to the folder that it lands in.
-  const moves =
-    call.kind === 'shell'
-      ? analysis.commands.some(({ name }) => name === 'mv')
-      : changes.some(({ action }) => action === 'remove');
-  const written = changes.slice(0, MAX_RECORDED).filter(({ action }) => action === 'write' || action === 'create');
-  const records = written.flatMap(({ path, action }): [string, Authorship][] => {
-    if (moves)
-      return [...upFrom(path)].filter((folder) => authorship(folder) === 'made').map((folder) => [folder, 'edited']);
-    if (!statOf(path, false)) return [[path, 'made']];
-    return action === 'write' && !authorship(path) ? [[path, 'edited']] : [];
-  });
-  context.later(() => {
-    if (context.decision === undefined) for (const [file, record] of records) context.state.set(keyOf(file), record);
-  });
 }

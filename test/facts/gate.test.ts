@@ -54,6 +54,25 @@ describe('at standard', () => {
     expect((await start().agent.shell('git mv src/users.ts src/people.ts')).decision).toBe('deny');
   });
 
+  test('namespaces and common method names tie no files together', async () => {
+    const ex = (name, body = '') => `defmodule App.${name} do\n  def init(a), do: a\n${body}end\n`;
+    const rb = (name, body = '') =>
+      `module Admin\n  class ${name}\n    def call(a)\n      ${body}\n    end\n  end\nend\n`;
+    const files = {
+      ...{ 'lib/mail.ex': ex('Mail'), 'lib/repo.ex': ex('Repo'), 'lib/job.ex': ex('Job', '  App.Mail.init(1)\n') },
+      ...{ 'lib/mail.rb': rb('Mail'), 'lib/repo.rb': rb('Repo'), 'lib/job.rb': rb('Job', 'Mail.new.call(1)') },
+    };
+    expect(listed(await start(files).agent.shell('rm lib/mail.ex lib/mail.rb'))).toEqual(['lib/job.ex', 'lib/job.rb']);
+    expect(listed(await start(files).edit('lib/mail.rb', 'call(a)', 'call(a, b)'))).toEqual(['lib/job.rb']);
+    expect(await start(files).agent.shell('git mv lib/mail.ex lib/post.ex')).toEqual({});
+  });
+
+  test('a scratch file of its own may go, whatever it declares', async () => {
+    const { agent } = start({ 'src/query.ts': "run('SELECT * FROM orders');\n" });
+    await agent.write('bench.sql', 'CREATE TABLE orders (id int);\n');
+    expect(await agent.shell('rm bench.sql')).toEqual({});
+  });
+
   test("a compiler's report of a use counts as a look at it", async () => {
     const { agent, rename } = start();
     await agent.shell('npm run lint', () => ({ stdout: 'src/page.ts:3:1: getUser is deprecated' }));

@@ -10,6 +10,8 @@ export interface Declaration {
   name: string;
   /** The class, type, table or model that it is a member of. */
   owner?: string;
+  /** The same in a language where its users need not name that. */
+  within?: string | undefined;
   /** How it is written, without its body. */
   text: string;
   parameters?: Parameter[];
@@ -28,6 +30,7 @@ export interface ApiChange {
   /** The name to look for in other files: a member's own, or else the symbol. */
   word: string;
   name: string;
+  within?: string | undefined;
   before?: string;
   after?: string;
 }
@@ -44,11 +47,13 @@ export function breakingChanges(before: Declaration[], after: Declaration[]): Ap
     const symbol = about.owner ?? about.name;
     const isWhole = !was || CONSTRUCTORS.has(about.name) || about.name === about.owner;
     const name = fullName(about);
-    changes.set(name, { symbol, word: isWhole ? symbol : about.name, name, before: was?.text, after: is?.text });
+    const word = isWhole ? symbol : about.name;
+    changes.set(name, { symbol, word, name, within: about.within, before: was?.text, after: is?.text });
   };
   for (const was of before) {
     const candidates = now.get(fullName(was)) ?? [];
-    const wentWithOwner = was.owner !== undefined && old.has(was.owner) && !now.has(was.owner);
+    const owner = was.owner ?? was.within;
+    const wentWithOwner = owner !== undefined && owner !== fullName(was) && old.has(owner) && !now.has(owner);
     if (wentWithOwner || candidates.some((is) => isCompatible(was, is))) continue;
     note(
       was,
