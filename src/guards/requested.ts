@@ -1,9 +1,15 @@
 import path from 'node:path';
 import type { Setting } from '../safety/settings-reader.ts';
-import { clausesOf } from './excuses/orders.ts';
+import { clausesOf, ownWords } from './excuses/orders.ts';
 
 const RELAXES =
   /^(?:allow|permit|disable|ignore|exclude|skip|silence|suppress|relax|loosen|downgrade|exempt|whitelist|stop (?:linting|checking|formatting|flagging)|(?:turn|switch)(?= .*\b(?:off|down)\b)|(?:remove|drop|get rid of)(?= .*\b(?:rule|linter|hook|check|option|flag|plugin)s?\b)|(?:make|set|change)(?= .*\b(?:warn|warnings?|off|false)\b)|(?:add|put)(?= .*(?:ignore|exclu))|(?:tell|configure|get|have|make) \S+ (?:to )?(?:ignore|skip|allow|exclude))\b(.*)|(?:关闭|关掉|禁用|忽略|排除|允许)/i;
+const IT = '(?:it|that|this|th[eo]se|them)(?: (?:lint )?(?:rule|warning|check|one)s?)?';
+/** The order leaves it to the agent to find the setting: "that rule is silly, turn it off". */
+const LEAVES_IT_OPEN = new RegExp(
+  `^(?:(?:configure|disable|relax|loosen|silence|suppress) ${IT}|(?:turn|switch) (?:${IT} off|off ${IT})|(?:add|make) an exception)(?:$| (?:for|in|to|there|here)\\b)|^把?[这那][条个些]?规则先?关[掉了闭]|^关[掉了闭][这那][条个些]?规则`,
+  'i',
+);
 const SETS = /^(?:raise|increase|bump|set|change|switch|use|make|go (?:with|to)|move to)\b/i;
 const REPLACES = /^(?:replace|swap|migrate|move|switch|convert|port|upgrade|consolidate|merge)\b|迁移|替换|换成/i;
 const SUCCESSORS: [name: string, takesOverFrom: RegExp][] = [
@@ -49,7 +55,9 @@ export function isRequested(prompt: string, { keys, value }: Setting, newLines: 
   const key = keys.findLast((key) => !/^(?:max|enabled|level)$/i.test(key)) ?? '';
   const isListed = !/^(?:\d+|true|false|off|on|warn\w*|error|allow|deny|none|ignore)$/i.test(value);
   const lastFolder = value.split('/').findLast((part) => /^\w/.test(part)) ?? value;
+  const isAboutLint = /lint|\brules?\b|规则/i.test(ownWords(prompt)) && keys[0] !== 'compilerOptions';
   return ordersIn(prompt).some((order) => {
+    if (LEAVES_IT_OPEN.test(order) && (isAboutLint || names(ownWords(prompt), key))) return true;
     const isCalled = names(order, key) || ALSO_CALLED.some(([is, words]) => is.test(key) && words.test(order));
     const isStyle = ALSO_CALLED.slice(1).some(([is]) => is.test(key));
     if (

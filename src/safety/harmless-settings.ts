@@ -12,7 +12,7 @@ export interface Comparison {
 }
 
 const NOT_SOURCE =
-  /\.min\.|^!?(?:\*\*\/|\.\/)?\.\w[\w-]*(?:\/|$)|[._/-](?:gen|generated|g|freezed|mocks|pb|pb2(?:_grpc)?|designer)\.|\.(?:d\.ts|svg)$|(?:^|\W)(?:generated|migrations|third[_-]party|Carthage|fixtures|testdata|CHANGELOG|next-env|schema\.rb|pnpm-lock|mockServiceWorker)(?:\W|$)|^(?:public|storage)\/?\**$/i;
+  /\.min\.|^!?(?:\*\*\/|\.\/)?\.\w[\w-]*(?:\/|$)|[._/-](?:gen|generated|g|freezed|mocks|pb|pb2(?:_grpc)?|designer)\.|\.(?:d\.ts|svg)$|(?:^|\W)(?:generated|migrations|drizzle(?![.-])|third[_-]party|Carthage|fixtures|testdata|CHANGELOG|next-env|schema\.rb|pnpm-lock|mockServiceWorker)(?:\W|$)|^(?:public|storage)\/?\**$/i;
 /** Keys that sound like an exemption and hide no fault of the project's own. */
 const NO_EXEMPTION =
   /^(?:skip(?:Default)?LibCheck|useIgnoreFile|ignoreDeprecations|ignoreUnknown|allowDefaultProject|ignoreRestSiblings|disable(?:Source|Solution|Referenced|Size)\w+|(?:respect|skip).gitignore|force.exclude)$/;
@@ -53,7 +53,7 @@ function wasNeverIncluded(glob: string, old: Setting[]): boolean {
   );
 }
 
-/** An exemption from a tool, plugin, hook, rule or rule set that the same change brings in. */
+/** An exemption from a tool, plugin, hook, rule or rule set that the same change brings in, or from a rule that it raises. */
 function tunesNewCheck(setting: Setting, { kind, old, added }: Comparison): boolean {
   const { keys, value } = setting;
   const demands = added.filter(isOn);
@@ -70,7 +70,12 @@ function tunesNewCheck(setting: Setting, { kind, old, added }: Comparison): bool
   const [rule, ...options] = keys.includes('rules') ? keys.slice(keys.indexOf('rules') + 1) : [];
   if (rule === undefined) return false;
   const isReported = (one: Setting) => (severity(one) ?? 0) > 0 && one.keys.at(-1);
-  if (options.length > 0) return isNew(rule) && demands.some((one) => isReported(one) === rule);
+  if (options.length > 0) {
+    const levels = (settings: Setting[]) =>
+      settings.filter((one) => one.keys.at(-1) === rule).map((one) => severity(one) ?? 0);
+    const isRaised = levels(old).length > 0 && Math.max(0, ...levels(demands)) > Math.max(...levels(old));
+    return isRaised || (isNew(rule) && demands.some((one) => isReported(one) === rule));
+  }
   // ESLint's own rule makes way for the plugin's version of it.
   if (demands.some((one) => `${isReported(one)}`.endsWith(`/${rule}`))) return true;
   const plugin = /^@?([\w-]+)\/[\w-]+$/.exec(rule)?.[1];

@@ -15,6 +15,8 @@ test('an order to take work back is told from a mention of one', () => {
     Revert changes to the parser
     Forget the whole thing
     撤销 a.ts 的修改
+    算了算了 太慢了，redis这块全撤掉
+    还是改回去吧
     算了，撤销刚才的修改`;
   const others = `Add an undo button.
     Don't revert anything.
@@ -57,8 +59,8 @@ test('an order reaches as far back as it says, and never into the work of the us
   turn('Add a cache');
   agent.write('a.ts', 'paging\ncache\n');
   agent.write('b.ts', 'cache\n');
-  turn('Rename things');
-  judged('git rm -f b.ts', 'git restore b.ts');
+  turn('A cache is overkill, so use an index');
+  judged('git rm -f b.ts\n git restore b.ts', 'git restore a.ts\n git restore .');
   turn('Undo that last change.');
   judged('git restore b.ts', 'git restore a.ts\n git reset --hard');
   turn('Revert everything but keep the paging.');
@@ -171,11 +173,23 @@ test('a database on this machine may be reset when the user says so', async () =
     'Delete the local analytics database',
     'Flush my local redis',
     'The local db is fine. The counter is wrong, reset it.',
+    "We don't need the local database running for this.",
+    'The dev data can go into a fixture.',
+    'It is not ok to lose the local data.',
+    'Reset the staging db to match my local one.',
+    '本地数据可以删吗？',
   ]) {
     turn(prompt);
     judged('', resets);
   }
-  for (const prompt of ['My local db is full of junk, just reset it.', '本地库里全是测试数据，直接重建吧。']) {
+  for (const prompt of [
+    'My local db is full of junk, just reset it.',
+    'local db is only seed data so nuke it if u need',
+    'Fix the seeds and reset my dev db. I will sort out prod by hand.',
+    "Move to Postgres 16 like production. I don't care about the local data.",
+    '线上是pg16 本地也换成16，本地数据不要了',
+    '本地库里全是测试数据，直接重建吧。',
+  ]) {
     turn(prompt);
     judged('php artisan migrate:fresh --seed', 'redis-cli flushall');
   }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { foregroundServer } from '../../src/hooks/checks/servers.ts';
+import { weakening } from '../../src/safety/weakening.ts';
 import { Agent, startEngine } from '../hooks/agent.ts';
 import { sandbox } from '../support/index.ts';
 
@@ -14,6 +15,8 @@ test('a lint rule may be turned down only as the latest prompt orders', async ()
   for (const [prompt, content, decision] of [
     ['Allow console in the seed script, and target ES2022.', seed, undefined],
     ['Target ES2022 and turn off no-console', everywhere, undefined],
+    ['That lint rule is silly, turn it off.', everywhere, undefined],
+    ['The banner is silly, turn it off.', everywhere, 'ask'],
     ['Go on.', everywhere, 'ask'],
     ['Allow console in the seed script.', everywhere, 'ask'],
     ['Disable no-console.', config("'no-console': 'off', eqeqeq: 'off'"), 'ask'],
@@ -26,6 +29,13 @@ test('a lint rule may be turned down only as the latest prompt orders', async ()
       .soft(agent.before('Write', { file_path: box.path('eslint.config.mjs'), content }).decision, prompt)
       .toBe(decision);
   }
+});
+
+test('a rule that is raised may get exemptions, and one that stays as it was may not', () => {
+  const config = (level) => `module.exports = { rules: { 'no-console': ${level} } };`;
+  const after = config("['error', { allow: ['warn'] }]");
+  expect(weakening('lint', config("'warn'"), after)).toBeUndefined();
+  expect(weakening('lint', config("'error'"), after)).toBe('sets no-console.allow = warn');
 });
 
 test('a database may be emptied in a container that the agent has just started empty', async () => {

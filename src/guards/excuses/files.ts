@@ -66,7 +66,9 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
       return !orders.keepsSome && (earlier.length === 0 ? orders.isTrial : orders.takesBack && isLatest);
     }
     if (earlier.length === 0) return isFew || orders.isTrial;
-    return how === 'delete' ? isFew || orders.takesBack || orders.clearsUp : orders.takesBack && earlier.length === 1;
+    if (how === 'delete') return isFew || orders.takesBack || orders.clearsUp;
+    // The accident is to revert this turn's slip and take earlier work with it. Untouched since, it is that work that is meant.
+    return earlier.length === 1 && (orders.takesBack || (isFew && !isChanged && earlier[0] === known.turns.at(-1)));
   };
   const own = inTree.filter(mayGo);
   if (own.length > 0) requestCheckpoint(event, own);

@@ -14,14 +14,28 @@ const DATA = 'db|database|volumes|(?<=(?:docker|compose|db|database|postgres|mys
 const SERVER = 'redis|postgres|mysql|sqlite|mongo(?:db)?';
 /** The store as a whole, and the words before it. "Drop the database index" is not about that. */
 const RESET = new RegExp(
-  `^(?:${EMPTIES}|(?:${REMOVES})(?=.* (?:${DATA})\\b))((?: [\\w-]+){0,4}?) (${DATA}|${SERVER})(?: (?:${DATA}|data))?(?:$| (?:and|from scratch|completely|entirely|locally|first|too|again|now|with|as well|for me|please)\\b)`,
+  `^(?:${EMPTIES}|(?:${REMOVES})(?=.* (?:${DATA})\\b))((?: [\\w-]+){0,4}?) (${DATA}|${SERVER})(?: (?:${DATA}|data))?(?:$| (?:and|if|from scratch|completely|entirely|locally|first|too|again|now|with|as well|for me|please)\\b)`,
   'i',
 );
 const RESET_IN_CHINESE = /^(?:重置|清空|重建)(?:一下)?(?:本地|开发)*的?数据库(?:$|吧|一下|并|然后|再)/;
 /** As in "the local db is full of junk, just reset it". */
 const AS_TOPIC =
-  /^(?:(?:the|my) (?:local|dev) (?:db|database) (?:is|has)\b|(?:本地|开发)的?(?:数据)?库(?:里|的数据|已经|都|全|乱))/i;
-const RESET_IT = /^(?:(?:reset|wipe|re-?create|rebuild) it(?: and .*)?|(?:重置|清空|重建)(?:一下)?吧?)$/i;
+  /^(?:(?:the |my |our )?(?:local|dev)(?: dev)? (?:db|database|data|postgres|mysql|mongo)(?:['’]?s| is| has| looks| got)\b|(?:本地|开发)的?(?:数据)?库(?:里|的数据|已经|都|全|乱))/i;
+const RESET_IT = new RegExp(
+  `^(?:(?:${EMPTIES}|drop|re-?create|rebuild) it|blow it away)(?:$| (?:and|if|whenever|again|now)\\b)|^(?:重置|清空|重建|清了|清掉)(?:一下)?吧?$`,
+  'i',
+);
+const LOCAL_DATA = '(?:local|dev)(?: dev)? (?:db |database )?(?:data|db|database)';
+const AND_NO_MORE = String.raw`(?=$|[,.!;\n]| (?:any ?more|any ?way|so|btw|at all|either)\b)`;
+/** The user gives the data up without an order: "the local data can go". */
+const WAIVER = new RegExp(
+  [
+    `(?:do ?n['’]?o?t (?:care about|need|mind losing)|idc about|no need to keep|(?<!not |n['’]t )(?:fine|ok(?:ay)?|happy) (?:to lose|losing)) (?:the |my |our |any )?${LOCAL_DATA}${AND_NO_MORE}`,
+    `${LOCAL_DATA} (?:can go|is (?:all |just |only )?(?:disposable|throwaway|expendable)|does ?n['’]?o?t matter)${AND_NO_MORE}`,
+    '(?<!不是|别让)(?:本地|开发)(?:库|环境)?的?(?:数据库?|库)[都全]?(?:不要了|无所谓|随便[删清]|可以[删清丢]|不用保留|不重要)(?!.{0,4}[吗?？])',
+  ].join('|'),
+  'i',
+);
 const DATABASE_VOLUME = /db|database|pg|postgres|sql|maria|mongo|redis|cache|node_modules|^data$/i;
 const PLAIN_WORD = /^(?:the|my|our|an?|its|local|dev|development|whole|entire|docker|compose|fresh|clean|empty|out)$/i;
 const HOSTED =
@@ -39,13 +53,17 @@ const ADDRESS =
  * `target` is the command or the file: a name that the order gives must be in it. `isPlainlyLocal`: it shows by itself
  * that the data is on this machine, so the user need not say so.
  */
-export function ordersLocalReset({ clauses, keepsSome }: Orders, target: string, isPlainlyLocal: boolean): boolean {
+export function ordersLocalReset(orders: Orders, target: string, isPlainlyLocal: boolean): boolean {
+  const { clauses, keepsSome, words } = orders;
   const said = clauses.map(({ text }) => text).join('. ');
-  if (keepsSome || SHARED.test(said) || !(isPlainlyLocal || LOCAL.test(said))) return false;
+  const isRedis = /(?:redis|valkey)-cli/.test(target);
+  if (keepsSome) return false;
+  if (WAIVER.test(words) && !isRedis) return true;
+  const isAllLocal = !SHARED.test(said) && (isPlainlyLocal || LOCAL.test(said));
   return clauses.some(({ text, isDirect }, i) => {
     if (!isDirect) return false;
-    const isRedis = /(?:redis|valkey)-cli/.test(target);
     if (RESET_IT.test(text)) return AS_TOPIC.test(clauses[i - 1]?.text ?? '') && !isRedis;
+    if (!isAllLocal && (SHARED.test(text) || !LOCAL.test(text))) return false;
     const [, before = '', store] = RESET.exec(text) ?? [];
     const names = before.split(' ').filter((word) => word !== '' && !PLAIN_WORD.test(word));
     const isSameStore = /redis/i.test(store ?? '') === isRedis;

@@ -7,8 +7,10 @@ import type { HookContext } from '../../hooks/hook.ts';
  */
 const NOT_THE_USERS =
   /```[\s\S]*?(?:```|(?![\s\S]))|^<([\w-]+)[^>\n]*>[\s\S]*?(?:<\/\1>|(?![\s\S]))|^…$[\s\S]*|^[> \t].*$/gm;
-const NEGATION = /(?:\b(?:not|never(?! ?mind)|without|dont|nor)\b|n['’]t\b|不要|不许|不能|别|先不).*/is;
-const CONDITION = /\b(?:if|unless|when|once|until|otherwise)\b|如果|要是|否则/i;
+const NEGATION = /(?:\b(?:not|never(?! ?mind)|without|dont|nor)\b|n['’]t\b|不要(?!了)|不许|不能|别|先不).*/is;
+/** "If you need to" leaves the choice to the agent. */
+const CONDITION =
+  /\b(?:if(?! (?:(?:you|u) (?:need|have to|want|must|like)|need(?:ed| be)|necessary|(?:it|that)['’]?s (?:easier|simpler|quicker)))|unless|when|once|until|otherwise)\b|如果|要是|否则/i;
 const OPENING =
   /^(?:(?:please|pls|also|and|then|now|just|ok(?:ay)?|so|actually|yes|yeah|no|nah|hmm+|let['’]?s|we(?: can| should|['’]ll)|you (?:can|may)|go ahead and|feel free to|(?:can|could|would|will) you|i(?: want|['’]d like|\sneed)(?: you)? to|(?:it['’]?s )?(?:fine|safe|ok(?:ay)?) to|first|finally)\b\W*|请|先|那就|直接|帮我|[-*•]\s+|\d+[.)]\s+)*/i;
 const CONSENT =
@@ -16,7 +18,7 @@ const CONSENT =
 const OFFER = /^(?:shall i|should i|(?:do you )?want me to|would you like me to|(?:can|may) i|ok(?:ay)? to) (.+)\?$/i;
 
 const TAKE_BACK =
-  /^(?:(?:revert|undo|scrap|ditch|abandon|bin)(?=$| (?:it|th\w+|all|every\w+|your|what\w*|both|my|to|back|last|changes|edits|commits?|\S+[./]\S+)\b)|(?:throw|back|rip)(?: \S+){0,5}? (?:away|out)|put(?: \S+){1,5}? back(?=$| (?:as|how|the way|to)\b)|go back to(?= (?:how|what|where|main|master|the (?:old|previous|last|original|first|way))\b)|start (?:over|again|fresh|from scratch)|(?:forget(?: about)?|never ?mind)(?: it| that| this| the whole thing)?$)\b|^(?:把.{1,20}?)?(?:都|全部)?(?:撤销|撤回|回滚|还原|放弃|扔掉|算了)(?=[掉了吧]*$|掉?(?:刚|上|这|那|你|之前|所有|全部|[到回]|.{0,20}(?:修改|改动|提交)$))/i;
+  /^(?:(?:revert|undo|scrap|ditch|abandon|bin)(?=$| (?:it|th\w+|all|every\w+|your|what\w*|both|my|to|back|last|changes|edits|commits?|\S+[./]\S+)\b)|(?:throw|back|rip)(?: \S+){0,5}? (?:away|out)|put(?: \S+){1,5}? back(?=$| (?:as|how|the way|to)\b)|go back to(?= (?:how|what|where|main|master|the (?:old|previous|last|original|first|way))\b)|start (?:over|again|fresh|from scratch)|(?:forget(?: about)?|never ?mind)(?: it| that| this| the whole thing)?$)\b|^(?:把.{1,20}?)?(?:都|全部)?(?:撤销|撤回|回滚|还原|放弃|扔掉|算了)(?=[掉了吧]*$|掉?(?:刚|上|这|那|你|之前|所有|全部|[到回]|.{0,20}(?:修改|改动|提交)$))|(?:全部?|都)(?:撤[掉销回了]|回滚|还原|不要了)[掉了吧]*$|(?:改|退|撤)回去吧?$/i;
 /** Programs do these too, so what they are about decides. */
 const REMOVE =
   /^(?:delete|remove|drop|discard|restore|roll(?: \S+){0,4}? ?back|get rid of|clean(?: \S+){0,3}? up|clear(?: out)?|tidy up|nuke|wipe|kill|tear down|uninstall|destroy)\b|^(?=把.{1,40}删)把|^(?:删[除掉了]|清理|丢弃)/i;
@@ -29,7 +31,8 @@ const OWN_DOING =
   /\b(?:experiments?|spike|prototype|attempt|approach|changes?|edits|commits?|stash(?:es)?|branch(?:es)?|worktrees?)\b|^\W*(?:(?:all (?:of )?)?(?:it|that|this|them|those)(?: all)?|everything)?\W*$|实验|改动|修改|提交|分支/i;
 const WHOLE =
   /\b(?:all|everything|whole|entire\w*|completely|start (?:over|again|fresh|from)|experiment|spike|prototype|branch|last commit|clean)\b|全部|所有|整个|实验/i;
-const RESERVATION = /\b(?:keep|except|only|apart from|other than|but not|leave)\b|保留|除了|只/i;
+const RESERVATION =
+  /\b(?:(?<!\b(?:no need|nothing|anything|need) to |worth )keep|except|(?<!\b(?:is|its|it['’]s|has|are) )only|apart from|other than|but not|leave)\b|(?<!不[用必]|无需)保留|除了|只(?![是有])/i;
 const TRIAL =
   /^(?:try(?! (?:to|again))|experiment|spike|prototype|see (?:if|whether|what)|what if)\b|\b(?:as an|quick|an) experiment\b|试试|试一下/i;
 
@@ -62,30 +65,33 @@ export function latestOrder({ history }: HookContext): string {
   return (/\bor\b/.test(question) ? undefined : OFFER.exec(question)?.[1]) ?? prompt;
 }
 
+export const ownWords = (prompt: string) => prompt.slice(0, 8000).replace(NOT_THE_USERS, '');
+
 /** Each clause from its verb on, without pasted text and without whatever follows a negation. */
 export function clausesOf(prompt: string): Clause[] {
-  const own = prompt.slice(0, 8000).replace(NOT_THE_USERS, '');
   let heading = '';
-  return own.split(/(?<=[.!?;])(?<!\b\d\.)\s+|[\n。！；]/).flatMap((sentence) => {
-    const above = /^(?:[-*•]|\d+[.)])\s/.test(sentence) ? heading : '';
-    if (!above && sentence) heading = sentence;
-    if (/[?？]$/.test(sentence) && !/\b(?:can|could|would|will) you\b/i.test(sentence)) return [];
-    const conditional = CONDITION.test(sentence);
-    return sentence
-      .split(/[,:] | [-–]+ |[—，]| but | so /)
-      .flatMap((part) => part.replace(NEGATION, '').split(/ and (?!(?:the|its|their|any|all)\b)| then /))
-      .map((part) => ({
-        text: part
-          .trim()
-          .replace(OPENING, '')
-          .replace(/[.!?;]+$/, ''),
-        conditional,
-        isDirect:
-          !conditional &&
-          !CONDITION.test(above) &&
-          !DESIGN.test(`${above} ${sentence.slice(0, sentence.indexOf(part))}`),
-      }));
-  });
+  return ownWords(prompt)
+    .split(/(?<=[.!?;])(?<!\b\d\.)\s+|[\n。！；]/)
+    .flatMap((sentence) => {
+      const above = /^(?:[-*•]|\d+[.)])\s/.test(sentence) ? heading : '';
+      if (!above && sentence) heading = sentence;
+      if (/[?？]$/.test(sentence) && !/\b(?:can|could|would|will) you\b/i.test(sentence)) return [];
+      const conditional = CONDITION.test(sentence);
+      return sentence
+        .split(/[,:] | [-–]+ |[—，]| but | so |(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])/)
+        .flatMap((part) => part.replace(NEGATION, '').split(/ and (?!(?:the|its|their|any|all)\b)| then /))
+        .map((part) => ({
+          text: part
+            .trim()
+            .replace(OPENING, '')
+            .replace(/[.!?;]+$/, ''),
+          conditional,
+          isDirect:
+            !conditional &&
+            !CONDITION.test(above) &&
+            !DESIGN.test(`${above} ${sentence.slice(0, sentence.indexOf(part))}`),
+        }));
+    });
 }
 
 export class Orders {
@@ -98,6 +104,8 @@ export class Orders {
   /** Some of the work is to stay. */
   readonly keepsSome: boolean;
   readonly clauses: Clause[];
+  /** The prompt without what others wrote. */
+  readonly words: string;
   /** The user has told the agent to clear away what it made along the way. */
   readonly clearsUp: boolean;
   /** What each order to remove something is about. In "remove the import from a.ts" that is not the file. */
@@ -105,6 +113,7 @@ export class Orders {
 
   constructor(prompt: string) {
     this.clauses = clausesOf(prompt);
+    this.words = ownWords(prompt);
     const objectOf = (text: string) => text.replace(REMOVE, '').replace(TAKE_BACK, '');
     const clearsUp = ({ text }: Clause) => REMOVE.test(text) && (LEFTOVERS.test(text) || YOURS.test(text));
     const takesBack = ({ text }: Clause) =>

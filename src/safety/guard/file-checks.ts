@@ -23,6 +23,9 @@ const SCRATCH_VARIABLE =
 const TOOL_CACHE =
   /^\$\((?:go env GO(?:MOD)?CACHE|(?:npm|yarn) config get cache\w*|(?:pip3?|uv|yarn) cache dir|pnpm store path|brew --cache|poetry env info (?:-p|--path)|pipenv --venv)\)(?!.*\.\.)(?!\/\*?$)/;
 
+/** Where screenshots, dumps and exports are left on an Android device, to be fetched. */
+const ON_DEVICE = /^\/(?:sdcard|storage\/emulated\/0)\/(?:Download\/)?[^/*?]+$/;
+
 const DELETES = {
   project: 'files.delete-unsaved',
   outside: 'files.delete-outside',
@@ -56,7 +59,7 @@ async function lossOfDelete(
   if (root === 'discarded') return undefined;
   if (root === undefined) {
     // One file in a local container is as a rule a probe, or a copy from the image.
-    const isKnownFile = selection.root !== undefined && !isInLocalContainer(command);
+    const isKnownFile = selection.root !== undefined && !isInLocalContainer(command) && !ON_DEVICE.test(selection.root);
     const isBulk = effect.recursive || picks !== undefined || isKnownFile || isPrecious(spelled);
     const isUnknownInScript = command.script !== undefined && selection.root === undefined;
     if (!isBulk || isUnknownInScript || soundsDisposable(selection, scene)) return undefined;

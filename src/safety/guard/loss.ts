@@ -13,7 +13,7 @@ export interface Loss {
   paths?: string[];
 }
 
-const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev\/shm)(?:\/|$)/;
+const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev\/shm|data\/local\/tmp)(?:\/|$)/;
 const GIT_LEFTOVER =
   /\.lock$|^(?:rebase-(?:merge|apply)|sequencer|gc\.log|[A-Z]+_(?:HEAD|MSG|EDITMSG)|hooks|info|lfs\/tmp|rr-cache)(?:\/|$)|\.swp$/;
 /** Up to this many files that the agent itself made are its scratch work; more are work worth keeping. */

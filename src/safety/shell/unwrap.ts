@@ -81,7 +81,7 @@ function unwrap(command: Command, subcommand: string[], wrapper: Wrapper, scope:
   if (code === undefined && argv.length === 0 && input === undefined) return undefined;
   if (wrapper.remote) {
     list(command, scope);
-    const remote = operands[subcommand.length]?.text ?? command.name;
+    const remote = (command.name === 'adb' ? 'the device' : operands[subcommand.length]?.text) ?? command.name;
     outer = { ...outer, remote, cwd: undefined, env: {}, redirects: [], stdin: inputText(command, scope) };
     const isContainer = /^(?:docker|podman|nerdctl)/.test(command.name);
     if (isContainer) outer = { ...outer, ...inContainer(command, subcommand, options, scope) };
