@@ -146,7 +146,12 @@ test('markup in a plan, a diagram, a comment or a reply stays text, and nothing 
     0,
   );
   expect(await page.$$eval('main a[href]', (links) => links.map(({ protocol }) => protocol))).toEqual(['https:']);
-  expect(problems).toEqual([]);
+  const drawn = decodeURIComponent(await page.getAttribute('.diagram img', 'src'));
+  expect(drawn).not.toMatch(/<[^<>]*\s(?:on\w+=|\S*href="javascript)/);
+  // Mermaid parses a label in order to clean it, in its sandboxed frame, and some Chromiums report that frame's refusal.
+  expect(problems.filter((text) => !/inline event handler .* 'script-src http:.* has been blocked/.test(text))).toEqual(
+    [],
+  );
 });
 
 test('an agent is never given the address, and only the opened plan is served', async () => {
