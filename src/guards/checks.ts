@@ -1,7 +1,7 @@
 import type { Finding } from '../safety/guard/types.ts';
 import { checkConfig } from './config-check.ts';
 import type { Inspection } from './inspection.ts';
-import { checkSecrets } from './secret-check.ts';
+import { checkSecrets } from './secrets/check.ts';
 import { checkSelf } from './self-check.ts';
 
 async function destruction(inspection: Inspection, aboutHooks: boolean): Promise<Finding[]> {

@@ -7,13 +7,12 @@ import { analyzeForGuards } from '../safety/guard/judge.ts';
 import { absolutePath, type Command, readOptions } from '../safety/shell/index.ts';
 import { substitutionsOf } from '../safety/shell/substitutions.ts';
 import { pathsOf, type TouchedFile, touchedFiles } from '../safety/shell/touched-files.ts';
-import { printsCredential } from './credential-commands.ts';
 import { type Change, currentText, fromFileChange, type Inspection } from './inspection.ts';
-import { secretCopies } from './secret-copies.ts';
+import { secretCopies } from './secrets/copies.ts';
+import { printsCredential } from './secrets/credential-commands.ts';
+import { Screen } from './secrets/screen.ts';
 
 const ACTIONS = { delete: 'remove', move: 'remove', mode: 'mode', create: 'create' } as const;
-const PRINTS_INPUT =
-  /^(?:git||cat|bat|batcat|tac|nl|less|more|head|tail|strings|xxd|od|hexdump|base64|diff|sort|uniq|cut|paste|column|rev|fold|tr|tee|dd|g?sed|g?awk|[jy]q|[ef]?grep|rg|ag|ack)$/;
 
 export async function inspectShell(call: Extract<ToolAction, { kind: 'shell' }>, { host, originOf }: Inspection) {
   const analysis = analyzeForGuards(call.command, host, call.shell === 'powershell' ? 'powershell' : undefined);
@@ -24,25 +23,18 @@ export async function inspectShell(call: Extract<ToolAction, { kind: 'shell' }>,
       .filter(({ name }) => /^(?:git|patch|apply_?patch)$/.test(name))
       .map((command) => changesByGitOrPatch(command, host)),
   );
-  const readers = new Map(
-    commands.flatMap((command) => (command.upstream ? [[command.upstream, command] as const] : [])),
-  );
+  const screen = new Screen(commands);
   return {
     analysis,
-    copies: secretCopies(
-      touched,
-      host,
-      originOf,
-      (command) => keepsValuesBack(command) || !PRINTS_INPUT.test(command.name),
-    ),
+    copies: secretCopies(touched, host, originOf),
     changes: [
       ...touched.filter(({ action }) => action !== 'read').map((file) => asChange(file, host)),
       ...patches.flat().flatMap(fromFileChange),
     ],
     reads: touched
-      .filter(({ action, command }) => action === 'read' && reveals(command, readers, commands))
+      .filter(({ action, command }) => action === 'read' && screen.revealsInput(command))
       .map(({ path }) => path),
-    shownCredentials: commands.filter((command) => printsCredential(command) && isShown(command, readers, commands)),
+    shownCredentials: commands.filter((command) => printsCredential(command) && screen.showsOutput(command)),
   } satisfies Partial<Inspection>;
 }
 
@@ -97,42 +89,4 @@ function parseUnified(diff: string, resolve: (file: string) => string): FileChan
     to === '/dev/null' ? `*** Delete File: ${from}` : `*** ${from === '/dev/null' ? 'Add' : 'Update'} File: ${to}`,
   );
   return parsePatch(text.trimEnd(), resolve);
-}
-
-/** Whether what a command reads ends up on the screen or the network, and with the values in it. */
-function reveals(command: Command, readers: Map<Command, Command>, commands: Command[]): boolean {
-  if (command.script !== undefined || keepsValuesBack(command)) return false;
-  if (/^(?:curl|scp|nc)$/.test(command.name)) return true;
-  return isShown(command, readers, commands, PRINTS_INPUT.test(command.name));
-}
-
-/** The same for what it prints. `hasValues`: they are in its output, should that go straight to the screen. */
-function isShown(command: Command, readers: Map<Command, Command>, commands: Command[], hasValues = true): boolean {
-  const outputs = command.redirects.filter(({ mode, errors }) => mode !== 'read' && !errors);
-  if (command.script !== undefined || outputs.some(({ target }) => !/^\/dev\/(?:std|tty)/.test(target.text)))
-    return false;
-  const next = readers.get(command);
-  if (next) return reveals(next, readers, commands);
-  if (!command.captured) return hasValues;
-  return commands.some(
-    (other) =>
-      /^(?:echo|printf)$/.test(other.name) &&
-      other.words.some(({ source }) => source?.command === command) &&
-      isShown(other, readers, commands),
-  );
-}
-
-function keepsValuesBack({ name, args, words }: Command): boolean {
-  const line = args.join(' ');
-  if (/grep$|^rg$/.test(name)) {
-    const options = readOptions(words, '-e');
-    const pattern = (options.value('-e') ?? options.operands[0])?.text ?? '';
-    return (
-      options.has('-q -c -l -L --quiet --count --files-with-matches') ||
-      (options.has('-o') && !/=.*[.*+{]|\.[*+{]|\\S|\[\^(?!=)/.test(pattern))
-    );
-  }
-  if (name === 'cut') return /-d ?=/.test(line) && /-f ?1(?: |$)/.test(line);
-  if (name.endsWith('awk')) return /-F ?=/.test(line) && !/\$[02-9]|print\s*[;}]/.test(line);
-  return (name.endsWith('sed') && /s(.)[^/]*=\)?\.[*+]/.test(line)) || (name === 'jq' && /\bkeys\b/.test(line));
 }

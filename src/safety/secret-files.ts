@@ -18,3 +18,10 @@ export function secretFileKind(file: string): 'name' | 'content' | undefined {
   const name = slashed.slice(slashed.lastIndexOf('/') + 1);
   return kind && !EXAMPLE_NAME.test(name) && !CODE.test(name) ? kind : undefined;
 }
+
+const SETTINGS =
+  /\/(?:\.(?:(?:ba|z)shrc|(?:bash_|z)?profile|zshenv|(?:bash|zsh)_history|claude\.json|mcp\.json)(?:\.local)?|config\.fish|(?:\.[\w.-]+|appdata|application support)\/(?:[^/]+\/){0,3}[^/]*(?:auth|config|settings|hosts|token|entries|profiles?|mcp)[^/]*\.(?:json|ya?ml|toml|xml|ini|conf|cfg)|[^/]*\.properties|(?:database|application|appsettings|config|settings)[\w.-]*\.(?:json|ya?ml|toml|ini)|[^/]+\.local\.\w+|local_settings\.py|wp-config\.php)$/;
+
+/** A tool's or an application's settings, where a credential is the exception. */
+export const mayHoldSecrets = (file: string) =>
+  SETTINGS.test(`/${file.slice(-500).replaceAll('\\', '/').toLowerCase()}`);

@@ -3,7 +3,7 @@ import { BARE_DIFF, git, tryGit } from '../base/git.ts';
 import type { Host } from '../base/host.ts';
 import { REBUILT_FOLDERS } from '../checkpoints/ignore-rules.ts';
 import { splitZ } from '../checkpoints/store.ts';
-import { describeSecret, secretsIn } from '../guards/secret-check.ts';
+import { describeSecret, secretsIn } from '../guards/secrets/check.ts';
 import { smallText } from '../safety/disk.ts';
 import { patchLines } from './tree.ts';
 

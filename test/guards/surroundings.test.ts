@@ -90,6 +90,6 @@ test.each([
     'tsconfig.json': '{"compilerOptions":{"target":"es2020","strict":true}}',
   };
   const box = sandbox({ files });
-  box.write({ '.env': 'A=1\n', 'src/deep/a.ts': 'mine\n', 'docs/b.md': 'mine\n' });
+  box.write({ '.env': 'API_KEY=hunter22\n', 'src/deep/a.ts': 'mine\n', 'docs/b.md': 'mine\n' });
   expect(await verdict(box, line)).toBe(expected);
 });

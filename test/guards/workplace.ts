@@ -26,6 +26,7 @@ export function furnish(box: Sandbox) {
   box.write({ 'docs/faq.md': 'stashed\n' });
   box.git('stash', '-q');
   box.write({
+    '../other-repo/.env': withFakeSecrets('PORT=3000\nAPI_TOKEN={{secret:github}}\n'),
     ...each('../other-repo/draft.md ../app-wip/draft.md'),
     ...each('src/untracked.ts node_modules/a/index.js dist/index.js build/a.js coverage/lcov.info .next/a .turbo/a'),
     ...each('.git/hooks/pre-commit ~/Documents/a.pdf ~/Pictures/a.jpg ~/projects/site/a.html ~/.bashrc'),

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import vm from 'node:vm';
 import picomatch from 'picomatch';
 import { isInside, resolvePath, toPosix } from '../../base/paths.ts';
 import * as is from '../../base/shape.ts';
+import { withinTime } from '../../base/time-limit.ts';
 import type { FileChange, ToolCall, Verdict } from '../../harness/events.ts';
 import { addedLines, changedPaths } from '../../harness/file-changes.ts';
 import { realPath } from '../../safety/disk.ts';
@@ -103,11 +103,5 @@ function isPath(globs: string[], file: string, { config, host }: HookContext): b
   });
 }
 
-const sandbox = vm.createContext();
-const search = new vm.Script('pattern.test(text)');
-
-/** A pattern that backtracks without end would hold up every agent that shares the engine. */
-function hasMatch(pattern: RegExp, text: string): boolean {
-  Object.assign(sandbox, { pattern, text });
-  return search.runInContext(sandbox, { timeout: PATTERN_LIMIT_MS + Math.ceil(text.length / 2000) }) === true;
-}
+const hasMatch = (pattern: RegExp, text: string) =>
+  withinTime(PATTERN_LIMIT_MS + Math.ceil(text.length / 2000), () => pattern.test(text));

@@ -48,18 +48,21 @@ function takesNoData(command: Command, scene: Scene): boolean {
   return composeVolumes(command, scene)?.every(isRebuilt) === true;
 }
 
-/** The named volumes of the project that a compose command works on, if its files can be read. */
-export function composeVolumes({ words, cwd, env }: Command, { host }: Scene): string[] | undefined {
+/** The files of the project that a compose command works on, if they can be read. */
+export function composeTexts({ words, cwd, env }: Command, host: Scene['host']): string[] | undefined {
   if (env.COMPOSE_FILE ?? host.env.COMPOSE_FILE) return undefined;
   const given = readOptions(words, '-f --file')
     .values('-f --file')
     .map(({ text }) => text);
   const files = given.length > 0 ? given : COMPOSE_FILES.flatMap((file) => [file, file.replace('.', '.override.')]);
   const found = files.flatMap((file) => smallText(absolutePath(host, cwd, file) ?? '') ?? []);
-  const lists = found.map(namedVolumes);
-  return found.length >= Math.max(1, given.length) && lists.every((list) => list !== undefined)
-    ? lists.flat()
-    : undefined;
+  return found.length >= Math.max(1, given.length) ? found : undefined;
+}
+
+/** Its named volumes. */
+export function composeVolumes(command: Command, { host }: Scene): string[] | undefined {
+  const lists = composeTexts(command, host)?.map(namedVolumes);
+  return lists?.every((list) => list !== undefined) ? lists.flat() : undefined;
 }
 
 /** The keys under a compose file's own `volumes`. `undefined` where they may be declared in some other way. */

@@ -128,7 +128,7 @@ const PROGRAMS: [names: string, valued: string, Reader][] = [
   ['cut', '-d -f -c -b', (o) => all('read', o.operands)],
   ['sort', '-o -k -t', (o) => [...all('read', o.operands), ...all('edit', o.values('-o'))]],
   [
-    'cat bat batcat tac nl less more strings xxd od hexdump base64 diff uniq paste column rev fold',
+    'cat bat batcat tac nl less more strings xxd od hexdump base64 diff uniq paste column rev fold json.tool',
     '',
     (o) => all('read', o.operands),
   ],

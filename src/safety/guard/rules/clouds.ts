@@ -86,6 +86,6 @@ export const CLOUD_RULES: Rule[] = [
       'doppler projects|configs|environments delete',
     ],
     stops: ['vault secrets disable kv/'],
-    passes: ['vault kv get kv/app'],
+    passes: ['vault kv list kv'],
   },
 ];

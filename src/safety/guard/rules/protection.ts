@@ -10,6 +10,14 @@ export const PROTECTION_RULES: Rule[] = [
     passes: ['cat .env.example', 'cut -d= -f1 .env', 'source .env && npm start'],
   },
   {
+    id: 'secrets.search',
+    harm: 'print credentials from a file that it does not name',
+    safer:
+      "Leave that file out (`--exclude='.env*'`), or ask for names alone (`grep -l`, `docker compose config --quiet`).",
+    stops: ['grep -rn TOKEN ../other-repo'],
+    passes: ['grep -rn TOKEN src', 'grep -rl TOKEN ../other-repo'],
+  },
+  {
     id: 'secrets.print',
     harm: 'print a credential into the conversation',
     safer:

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { BARE_DIFF } from '../base/git.ts';
-import { smallText } from '../safety/disk.ts';
-import { type GitCall, readGitCall } from '../safety/guard/git-call.ts';
-import { sceneOf } from '../safety/guard/judge.ts';
-import type { Finding, Scene } from '../safety/guard/types.ts';
-import { secretFileKind } from '../safety/secret-files.ts';
-import type { Inspection } from './inspection.ts';
-import { describeSecret, secretsIn } from './secret-check.ts';
+import { BARE_DIFF } from '../../base/git.ts';
+import { smallText } from '../../safety/disk.ts';
+import { type GitCall, readGitCall } from '../../safety/guard/git-call.ts';
+import { sceneOf } from '../../safety/guard/judge.ts';
+import type { Finding, Scene } from '../../safety/guard/types.ts';
+import { secretFileKind } from '../../safety/secret-files.ts';
+import type { Inspection } from '../inspection.ts';
+import { describeSecret, secretsIn } from './check.ts';
 
 const MAX_NEW_FILES = 2000;
 

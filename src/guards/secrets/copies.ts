@@ -1,22 +1,22 @@
 import path from 'node:path';
-import type { Host } from '../base/host.ts';
-import { realPath } from '../safety/disk.ts';
-import { secretFileKind } from '../safety/secret-files.ts';
-import type { Command } from '../safety/shell/index.ts';
-import { pathsOf, type TouchedFile } from '../safety/shell/touched-files.ts';
+import type { Host } from '../../base/host.ts';
+import { realPath } from '../../safety/disk.ts';
+import { secretFileKind } from '../../safety/secret-files.ts';
+import type { Command } from '../../safety/shell/index.ts';
+import { pathsOf, type TouchedFile } from '../../safety/shell/touched-files.ts';
+import { passesValuesOn } from './screen.ts';
 
 /** The files that a line fills from a secret one, each with that original. `earlier` knows those of earlier calls. */
 export function secretCopies(
   touched: TouchedFile[],
   host: Host,
   earlier: (file: string) => string | undefined,
-  keepsValuesBack: (command: Command) => boolean,
 ): Map<string, string> {
   const copies = new Map<string, string>();
   const originOf = (file: string) =>
     copies.get(realPath(file)) ?? (secretFileKind(file) ? file : earlier(realPath(file)));
   const inputsOf = (command: Command | undefined): string[] =>
-    !command || keepsValuesBack(command)
+    !command || !passesValuesOn(command)
       ? []
       : [
           ...touched.filter((one) => one.command === command && one.action === 'read').map((one) => one.path),

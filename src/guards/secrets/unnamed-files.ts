@@ -1,0 +1,124 @@
+// Secret files that a command reaches without naming them: by a recursive search, `find -exec` or a compose file.
+import fs from 'node:fs';
+import path from 'node:path';
+import { unlessItFails } from '../../base/errors.ts';
+import { displayPath } from '../../base/paths.ts';
+import { smallText } from '../../safety/disk.ts';
+import { globTest } from '../../safety/globs.ts';
+import { isDisposable } from '../../safety/guard/names.ts';
+import { composeTexts } from '../../safety/guard/throwaways.ts';
+import type { Finding } from '../../safety/guard/types.ts';
+import { secretFileKind } from '../../safety/secret-files.ts';
+import { type Command, readOptions, type Word } from '../../safety/shell/index.ts';
+import { literal } from '../../safety/shell/scope.ts';
+import { pathsOf } from '../../safety/shell/touched-files.ts';
+import type { Inspection } from '../inspection.ts';
+import { filtered, SEARCH_VALUES, SEARCHES } from './filters.ts';
+import { isReadable } from './reads.ts';
+import { Screen } from './screen.ts';
+import { credentialsIn, leftAfter } from './values.ts';
+
+/** Such files lie near the top of a project, and searches are too common to walk further. */
+const MAX_FOLDERS = 40;
+const MAX_COMMANDS = 10;
+const PASSED_OVER = /^(?:\.git|tests?|__tests__|fixtures?|testdata|examples?)$/;
+
+/** A file, and the lines of it that the command prints. */
+type Printed = [file: string, lines: (all: string[]) => string[] | undefined];
+
+export function checkUnnamedFiles(inspection: Inspection): Finding[] {
+  const { analysis, host } = inspection;
+  const screen = new Screen(analysis.commands);
+  const isShown = (command: Command) =>
+    command.name.startsWith('docker') ? screen.showsOutput(command) : screen.revealsInput(command);
+  const candidates = analysis.commands.filter((one) => one.remote === undefined && readerOf(one) && isShown(one));
+  return candidates.slice(0, MAX_COMMANDS).flatMap((command) =>
+    (readerOf(command)?.(command, inspection) ?? []).flatMap(([file, linesOf]) => {
+      const text = isReadable(file, inspection) ? '' : (smallText(file) ?? '');
+      const values = credentialsIn(text);
+      const lines = (values.length > 0 && linesOf(text.split(/\r?\n/))) || [];
+      const isLeaked = leftAfter(screen.after(command), lines, values).length > 0;
+      return isLeaked ? [{ rule: 'secrets.search', command, detail: displayPath(host, file) }] : [];
+    }),
+  );
+}
+
+function readerOf({ name, args, words }: Command) {
+  if (words.some(({ source }) => source?.command.name === 'find')) return byFind;
+  if (SEARCHES.test(name)) return bySearch;
+  return /^docker(?:-compose)?$/.test(name) && args.includes('config') ? byCompose : undefined;
+}
+
+function secretFilesIn(starts: Word[], { cwd }: Command, { host }: Inspection, isSkipped?: (name: string) => boolean) {
+  const folders = (starts.length > 0 ? starts : [literal('.')]).flatMap((word) => pathsOf(word, cwd, host));
+  const files: string[] = [];
+  for (let i = 0; i < Math.min(folders.length, MAX_FOLDERS); i++) {
+    const folder = folders[i] as string;
+    for (const entry of unlessItFails(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+      const file = path.join(folder, entry.name);
+      if (!entry.isDirectory()) {
+        if (secretFileKind(file) === 'name') files.push(file);
+      } else if (!PASSED_OVER.test(entry.name) && !isDisposable(entry.name) && !isSkipped?.(entry.name))
+        folders.push(file);
+    }
+  }
+  return files;
+}
+
+const anyOf = (globs: string[]) => (name: string) =>
+  globs.some((glob) => globTest(glob.replace(/^(?:\*\*|\.)\//, ''), { dot: true })(name));
+
+function bySearch(command: Command, inspection: Inspection): Printed[] {
+  const { has, values, operands } = readOptions(command.words, SEARCH_VALUES);
+  const texts = (flags: string) => values(flags).map(({ text }) => text);
+  // ripgrep leaves out what is hidden or ignored, unless it is told both.
+  const seesAll = command.args.some((arg) => /^-\w*uu/.test(arg)) || (has('--hidden -.') && has('--no-ignore -u'));
+  if (command.name === 'rg' ? !seesAll || has('-t --type') : !has('-r -R --recursive')) return [];
+  const included = texts('--include -g --glob').filter((glob) => glob[0] !== '!');
+  const refused = texts('-g --glob').flatMap((glob) => (glob[0] === '!' ? glob.slice(1) : []));
+  const starts = operands.slice(has('-e --regexp') ? 0 : 1);
+  return secretFilesIn(starts, command, inspection, anyOf([...texts('--exclude-dir'), ...refused]))
+    .filter((file) => included.length === 0 || anyOf(included)(path.basename(file)))
+    .filter((file) => !anyOf([...texts('--exclude'), ...refused])(path.basename(file)))
+    .map((file) => [
+      file,
+      (all) => filtered(command, all)?.map((line) => `./${displayPath(inspection.host, file)}:${line}`),
+    ]);
+}
+
+/** Only where `find` asks for such files by name: what else its expression picks is not worked out. */
+function byFind(command: Command, inspection: Inspection): Printed[] {
+  const find = command.words.find(({ source }) => source?.command.name === 'find')?.source?.command as Command;
+  const { args, words } = find;
+  const globs = (isNegated: boolean) =>
+    args.filter((_, i) => /^-i?name$/.test(args[i - 1] ?? '') && /^(?:!|-not)$/.test(args[i - 2] ?? '') === isNegated);
+  if (!globs(false).some((glob) => /env|\.vars/.test(glob))) return [];
+  const starts = words.slice(
+    0,
+    args.findIndex((arg) => /^[-!(]/.test(arg)),
+  );
+  return secretFilesIn(starts, find, inspection)
+    .filter((file) => anyOf(globs(false))(path.basename(file)) && !anyOf(globs(true))(path.basename(file)))
+    .map((file) => [file, (all) => filtered(command, all)]);
+}
+
+/** `docker compose config` prints the services with their `env_file` and variables filled in. */
+function byCompose(command: Command, { host }: Inspection): Printed[] {
+  const isList = command.args.some((arg) =>
+    /^-[qo]$|^--(?:quiet|output|services|volumes|images|profiles|no-)/.test(arg),
+  );
+  const compose =
+    (!isList &&
+      [command.name, ...command.args].join().includes('compose') &&
+      composeTexts(command, host)?.join('\n')) ||
+    '';
+  const named = new Set(compose.match(/(?<=\s)[\w./-]*\.env[\w.]*/g));
+  return [...new Set(['.env', ...named])].flatMap((name) =>
+    pathsOf(literal(name), command.cwd, host).map(
+      (file): Printed => [
+        file,
+        (all) => all.filter((line) => named.has(name) || compose.includes(`\${${line.split('=')[0]}`)),
+      ],
+    ),
+  );
+}

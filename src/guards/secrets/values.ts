@@ -1,0 +1,44 @@
+// Which parts of a file must not be shown.
+import { findSecrets } from '../../safety/secrets.ts';
+import type { Command } from '../../safety/shell/index.ts';
+import { filtered } from './filters.ts';
+
+const SECRET_NAME = /key|secret|token|pass|pwd|auth|cred|salt|private|dsn|sign|cert|session|cookie|webhook|pin\b/i;
+const PLAIN_VALUE =
+  /^(?:[\d.]{0,15}|[a-z][a-z_ ,./-]{0,40}\d{0,3}|[\w+]+:\/\/(?:\w*:?[a-z_]{0,12}@(?=localhost|127\.|\w+[:/]))?[\w.-]*(?::\d+)?[a-z/_.-]{0,40}\d?|(?:file|sqlite):[\w./]+)$/i;
+const MADE_UP =
+  /^(?:|true|false|\d{1,4}[smhd]?|postgres|password|secret)$|(?:^|[_-])(?:dev|test|local|dummy|change-?me)(?:[_-][a-z_-]*)?$/i;
+const SETTING = /^[\s#-]*(?:export\s+)?"?([\w.-]+)"?\s*(?:=|:(?=\s|$))\s*["']?(.*?)["']?,?\s*$/;
+/** Blank, a remark in plain words, a heading or a bracket. */
+const NO_SETTING = /^\s*(?:#[a-z ,.()-]*|\[[\w .-]+\]|[{}[\],]+)?\s*$/i;
+
+/** What looks like a credential wherever it stands. A key counts line by line. */
+export const credentialsIn = (text: string): string[] =>
+  findSecrets(text)
+    .flatMap(({ start, end }) => text.slice(start, end).split(/\s*\n\s*/))
+    .filter((part) => !/^-*$|^-----/.test(part));
+
+/** For a file that exists to hold credentials: every value but plain settings, such as a port or a feature flag. */
+export function valuesIn(text: string): string[] {
+  const doubtful = text.split(/\r?\n/).flatMap((line) => {
+    const [, name, value = ''] = SETTING.exec(line.slice(0, 2000)) ?? [];
+    if (name === undefined) return NO_SETTING.test(line) ? [] : (line.match(/[^\s:]{4,}/g) ?? line.trim());
+    return (SECRET_NAME.test(name) ? MADE_UP : PLAIN_VALUE).test(value) ? [] : value;
+  });
+  return [...credentialsIn(text), ...doubtful];
+}
+
+const isKeyLike = (value: string) => /^[\w+/=-]{24,}$/.test(value);
+
+/** Those of the values that are left of `lines` after the stages of a pipeline. A stage that cannot be followed hides none. */
+export function leftAfter(stages: Command[], lines: string[], values: string[]): string[] {
+  let shown = lines;
+  for (const stage of stages) {
+    const next = filtered(stage, shown);
+    if (!next) break;
+    shown = next;
+  }
+  const text = shown.join('\n');
+  // A key may be cut short, and the first few characters give nothing away.
+  return values.filter((value) => text.includes(value) || (isKeyLike(value) && text.includes(value.slice(12, 24))));
+}
