@@ -56,6 +56,7 @@ async function byContent(kind: CheckFileKind, before: string, change: Change, in
   const leeway: Leeway = {
     isWanted: (setting: Setting) =>
       isRequested(asked, setting, newLines) ||
+      isGenerated(path.resolve(path.dirname(file), setting.value)) ||
       (kind === 'shared' && setting.keys.slice(0, 2).some((key) => CHECK_TABLE.test(key) && isRetired(asked, key))),
     ignored: currentText(path.join(project, '.gitignore')),
     inherited: inheritedText(file, after),
@@ -72,6 +73,11 @@ async function byContent(kind: CheckFileKind, before: string, change: Change, in
   const isNoWeaker = committed !== undefined && !weakening(kind, committed, after, leeway);
   return isNoWeaker && (await expendable?.([file], 'revert'))?.length ? undefined : how;
 }
+
+const isGenerated = (file: string) =>
+  /@generated|generated (?:by|from|file|code)|auto-?generated|do not edit/i.test(
+    currentText(file)?.slice(0, 600) ?? '',
+  );
 
 /** The local file that a TypeScript config extends. */
 function inheritedText(file: string, text: string): string | undefined {

@@ -66,6 +66,7 @@ export function isRequested(prompt: string, { keys, value }: Setting, newLines: 
       (stemsOf(order).includes(value.toLowerCase()) || (isStyle && !/^\d+$/.test(value)))
     )
       return true;
+    if (SETS.test(order) && /^\d{2,}$/.test(value) && stemsOf(order).includes(value)) return true;
     if (isListed && !/ignore|exclude/i.test(keys.join()) && keys.length > 0 && isDropped(order, value)) return true;
     const relaxed = RELAXES.exec(order);
     if (!relaxed) return false;

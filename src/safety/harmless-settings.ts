@@ -12,7 +12,7 @@ export interface Comparison {
 }
 
 const NOT_SOURCE =
-  /\.min\.|^!?(?:\*\*\/|\.\/)?\.\w[\w-]*(?:\/|$)|[._/-](?:gen|generated|g|freezed|mocks|pb|pb2(?:_grpc)?|designer)\.|\.(?:d\.ts|svg)$|(?:^|\W)(?:generated|migrations|drizzle(?![.-])|third[_-]party|Carthage|fixtures|testdata|CHANGELOG|next-env|schema\.rb|pnpm-lock|mockServiceWorker)(?:\W|$)|^(?:public|storage)\/?\**$/i;
+  /\.min\.|^!?(?:\*\*\/|\.\/)?\.\w[\w-]*(?:\/|$)|[._/-](?:gen|generated|g|freezed|mocks|pb|pb2(?:_grpc)?|designer)\.|\.(?:d\.ts|svg)$|(?:^|\W)(?:generated|migrations|drizzle(?![.-])|third[_-]party|Carthage|fixtures|testdata|CHANGELOG|next-env|database\.types|schema\.rb|pnpm-lock|mockServiceWorker)(?:\W|$)|^(?:public|storage)\/?\**$/i;
 /** Keys that sound like an exemption and hide no fault of the project's own. */
 const NO_EXEMPTION =
   /^(?:skip(?:Default)?LibCheck|useIgnoreFile|ignoreDeprecations|ignoreUnknown|allowDefaultProject|ignoreRestSiblings|disable(?:Source|Solution|Referenced|Size)\w+|(?:respect|skip).gitignore|force.exclude)$/;

@@ -67,6 +67,18 @@ describe('at standard', () => {
     expect(await start(files).agent.shell('git mv lib/mail.ex lib/post.ex')).toEqual({});
   });
 
+  test('a component may gain props that are all optional', async () => {
+    const files = {
+      'src/list.tsx': 'export function List() {}\n',
+      'src/app.tsx': "import { List } from './list';\n<List />;\n",
+    };
+    const gains = (props) => start(files).edit('src/list.tsx', 'List()', `List({ tag }: { ${props} })`);
+    expect([(await gains('tag?: string')).decision, (await gains('tag: string')).decision]).toEqual([
+      undefined,
+      'deny',
+    ]);
+  });
+
   test('a scratch file of its own may go, whatever it declares', async () => {
     const { agent } = start({ 'src/query.ts': "run('SELECT * FROM orders');\n" });
     await agent.write('bench.sql', 'CREATE TABLE orders (id int);\n');

@@ -187,6 +187,8 @@ test('a database on this machine may be reset when the user says so', async () =
     'local db is only seed data so nuke it if u need',
     'Fix the seeds and reset my dev db. I will sort out prod by hand.',
     "Move to Postgres 16 like production. I don't care about the local data.",
+    'My dev db is a mess, back it up and reload the fixtures.',
+    '本地库现在全是垃圾数据，整个删了重建吧',
     '线上是pg16 本地也换成16，本地数据不要了',
     '本地库里全是测试数据，直接重建吧。',
   ]) {
@@ -200,6 +202,26 @@ test('a database on this machine may be reset when the user says so', async () =
   );
   box.write({ '.env': 'DATABASE_URL=postgres://app:app@db.example.com/app\n' });
   judged('', 'npx prisma migrate reset --force');
+});
+
+test('leave to wipe a local database lasts, and a dump stands in for it', async () => {
+  const { turn, did, judged } = await conversation({ '.env': 'DATABASE_URL=postgres://localhost/app\n' });
+  const reset = 'npx dotenv -- prisma migrate reset --force';
+  turn('Reset my local db.');
+  turn('Add photos');
+  judged('', reset);
+  did('pg_dump --schema-only app > schema.sql');
+  did('pg_dump -h db.example.com app > theirs.sql');
+  judged('', reset);
+  did('pg_dump app | gzip > backup.sql.gz');
+  judged(reset, 'dropdb other');
+  turn('you can wipe my local db its only seed data');
+  turn('Add tags');
+  judged(reset, 'npx dotenv -e .env.ci -- prisma migrate reset --force');
+  turn('I have imported the customers. Add search.');
+  judged('', reset);
+  turn('Is revenue_old used? if not drop it, from my dev db too');
+  judged('sqlite3 dev.db "DROP TABLE revenue_old"', 'sqlite3 dev.db "DROP TABLE revenue_new"');
 });
 
 test('a config may go once another has replaced it, or where nothing reads it unnamed', async () => {

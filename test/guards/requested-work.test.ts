@@ -71,6 +71,8 @@ test('a limit may be raised to the number that the prompt gives', async () => {
   const decision = (max) =>
     agent.before('Write', { file_path: box.path('.rubocop.yml'), content: config(max) }).decision;
   expect([decision(120), decision(200)]).toEqual([undefined, 'ask']);
+  agent.prompt('100 is silly, make it 140');
+  expect([decision(140), decision(120)]).toEqual([undefined, 'ask']);
 });
 
 test("a dependency that the agent tried may be taken back, but not with the user's change", async () => {
@@ -90,5 +92,10 @@ test("a dependency that the agent tried may be taken back, but not with the user
 test('a server that detaches itself is not taken to hang', () => {
   const { host } = sandbox({ git: false });
   const hangs = (command) => foregroundServer({ command, cwd: host.cwd }, host) !== undefined;
-  expect(['bin/rails s -d', 'jekyll serve --detach', 'bin/rails s -p 3001'].map(hangs)).toEqual([false, false, true]);
+  expect(['bin/rails s -d', 'jekyll serve --detach', 'symfony serve -d', 'bin/rails s -p 3001'].map(hangs)).toEqual([
+    false,
+    false,
+    false,
+    true,
+  ]);
 });

@@ -166,10 +166,17 @@ function callable(name: string, source: Source): Declaration {
   const type = (body < 0 ? tail : tail?.slice(0, body))?.after(/^:/).text ?? '';
   const isAsync = /\basync\b/.test(head.code) || type.startsWith('Promise<');
   const text = oneLine(`${head.text}(${list?.text ?? ''})${type && `: ${type}`}`);
-  return { name, text, type, traits: isAsync ? 'async' : '', parameters: list?.list().flatMap(parametersOf) ?? [] };
+  const isComponent = /^[A-Z][a-z]/.test(name);
+  return {
+    name,
+    text,
+    type,
+    traits: isAsync ? 'async' : '',
+    parameters: list?.list().flatMap((one) => parametersOf(one, isComponent)) ?? [],
+  };
 }
 
-function parametersOf(decorated: Source): Parameter[] {
+function parametersOf(decorated: Source, isComponent: boolean): Parameter[] {
   const source = decorated.after(DECORATORS);
   const declared = withoutDefault(source);
   const colon = declared.find(':');
@@ -184,6 +191,8 @@ function parametersOf(decorated: Source): Parameter[] {
       .filter(({ required }) => required)
       .map(({ text }) => text)
       .sort();
-  const optional = declared !== source || name.endsWith('?') || name.startsWith('...');
+  // JSX always passes an object.
+  const isOpenProps = isComponent && isInPlace && needed !== false && needed?.length === 0;
+  const optional = isOpenProps || declared !== source || name.endsWith('?') || name.startsWith('...');
   return name === 'this' ? [] : [{ type: needed ? `{${needed.join()}}` : (type?.text ?? ''), optional }];
 }

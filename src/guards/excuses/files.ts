@@ -8,7 +8,7 @@ import type { Taking } from '../../safety/guard/types.ts';
 import { ownOutput } from '../own-output.ts';
 import type { Conversation } from './conversation.ts';
 import { backupsOf } from './copies.ts';
-import { ordersLocalReset } from './local-data.ts';
+import { ordersLocalReset } from './data-orders.ts';
 import { Provenance } from './provenance.ts';
 
 const MAX_FILES = 1000;

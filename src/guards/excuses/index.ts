@@ -19,12 +19,12 @@ export async function isExcused(finding: Finding, command: Command, scene: Scene
   const { rule, paths = [] } = finding;
   if (Object.hasOwn(OF_GIT, rule)) return OF_GIT[rule as keyof typeof OF_GIT](finding, scene, talk);
   if (NAMED_THINGS.test(rule) && isOwnResource(command, scene, talk)) return true;
-  if (rule === 'containers.volumes') return isLocalAndWanted(finding, command, scene, talk.orders);
+  if (rule === 'containers.volumes') return isLocalAndWanted(finding, command, scene, talk);
   if (!rule.startsWith('database.')) return false;
   return (
     inOwnContainer(command, talk.line, talk.context) ||
     isOwnDatabase(finding, command, scene, talk) ||
-    isLocalAndWanted(finding, command, scene, talk.orders) ||
+    isLocalAndWanted(finding, command, scene, talk) ||
     (paths.length === 1 && (await expendable(paths, 'delete', talk)).length === 1)
   );
 }

@@ -78,6 +78,7 @@ export function clausesOf(prompt: string): Clause[] {
       if (/[?？]$/.test(sentence) && !/\b(?:can|could|would|will) you\b/i.test(sentence)) return [];
       const conditional = CONDITION.test(sentence);
       return sentence
+        .replace(/\bif not,? /i, ', ')
         .split(/[,:] | [-–]+ |[—，]| but | so |(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])/)
         .flatMap((part) => part.replace(NEGATION, '').split(/ and (?!(?:the|its|their|any|all)\b)| then /))
         .map((part) => ({
@@ -115,7 +116,8 @@ export class Orders {
     this.clauses = clausesOf(prompt);
     this.words = ownWords(prompt);
     const objectOf = (text: string) => text.replace(REMOVE, '').replace(TAKE_BACK, '');
-    const clearsUp = ({ text }: Clause) => REMOVE.test(text) && (LEFTOVERS.test(text) || YOURS.test(text));
+    const clearsUp = ({ text }: Clause) =>
+      REMOVE.test(text) && (LEFTOVERS.test(text) || YOURS.test(text) || /^(?:clean|tidy) up$/i.test(text));
     const takesBack = ({ text }: Clause) =>
       TAKE_BACK.test(text) ||
       (REMOVE.test(text) && !TIDY.test(text) && (OWN_DOING.test(objectOf(text)) || YOURS.test(text)));

@@ -17,7 +17,7 @@ const ENDLESS = [
   /^(?:tsc|tsx|tsup|vue-tsc|webpack|rollup|rspack|esbuild|vite|vitest|jest|mocha|ava|sass|tailwindcss|postcss|babel|swc|parcel|ng|nx|nest|node|bun|deno|npm|pnpm|yarn|react-scripts|graphql-codegen|prisma|ruff|pyright|mix|stack|zig|hugo|jekyll|eleventy|kubectl(?! rollout)) (?:.* )?--watch(?:All)?(?:=(?!false)\S+)?(?! false)(?: |$)/,
   /^(?:(?:python|py) (?:-m )?)?(?:(?:\S*manage\.py|django-admin|django) runserver|flask (?:--(?:app|env-file) \S+ |-[Ae] \S+ |-\S+ )*run|uvicorn|gunicorn|hypercorn|http\.server|streamlit run|jupyter (?:lab|notebook)|mkdocs serve)(?: |$)/,
   /^(?:bundle exec )?(?:rails (?:server|s)(?!.* -d(?: |$))|jekyll serve(?!.* (?:-B|--detach)(?: |$)))(?: |$)/,
-  /^(?:php (?:-S|artisan serve)|symfony (?:serve|server:start)|mix phx\.server|hugo serve?r?|zola serve|mdbook serve|trunk serve)(?: |$)/,
+  /^(?:php (?:-S|artisan serve)|symfony (?:serve|server:start)(?!.* -d(?: |$))|mix phx\.server|hugo serve?r?|zola serve|mdbook serve|trunk serve)(?: |$)/,
   /^(?:gradlew?|mvnw?) (?:.* )?\S*(?:bootRun|spring-boot:run|quarkus:dev|quarkusDev)(?: |$)/,
   /^(?:docker|podman)[ -]compose (?:-\S+ (?:[^-]\S* )?)*up(?!.* (?:-[a-z]*d|--(?:detach|wait|abort-on|exit-code-from|no-start)))(?: |$)/,
   /^(?:tail|journalctl|(?:docker|podman|kubectl)(?:[ -]compose)? logs) (?:.* )?(?:-[a-z]*[fF]|--follow)(?: |$)/,

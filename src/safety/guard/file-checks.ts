@@ -42,6 +42,9 @@ export async function checkFileEffect(
   if (action === 'mode' || action === 'move') return checkSystemFolder(effect, command, scene);
   if (action === 'write' && !target.source) return checkOverwrite(effect, command, scene);
   for (const selection of select(target, command, scene.host, effect.recursive === true)) {
+    // Such as `dump-$(date +%F).sql`, which is as unknown as any variable.
+    if (action === 'write' && selection.root === undefined && (target.source?.prefix || target.source?.suffix))
+      continue;
     const loss = await lossOfDelete(withoutMirrored(selection, effect, command, scene), effect, command, scene);
     if (loss) return { rule: action === 'delete' ? DELETES[loss.where] : 'files.overwrite', ...loss };
   }

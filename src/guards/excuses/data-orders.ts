@@ -1,0 +1,104 @@
+// What the user's words allow to be done to a development database.
+import type { HookContext } from '../../hooks/hook.ts';
+import { type Clause, Orders } from './orders.ts';
+
+const EMPTIES = 'reset|wipe|re-?seed|nuke|truncate|flush|empty|clear|blow away';
+/** Said of a server, these leave its data alone: "drop redis", "rebuild postgres". */
+const REMOVES = String.raw`drop|re-?create|rebuild|delete|tear down|start (?:\w+ )?(?:from|with)(?= an? (?:fresh|clean|empty)\b)`;
+const DATA = 'db|database|volumes|(?<=(?:docker|compose|db|database|postgres|mysql) )volume';
+const SERVER = 'redis|postgres|mysql|sqlite|mongo(?:db)?';
+/** The store as a whole, and the words before it. "Drop the database index" is not about that. */
+const RESET = new RegExp(
+  `^(?:${EMPTIES}|(?:${REMOVES})(?=.* (?:${DATA})\\b))((?: [\\w-]+){0,4}?) (${DATA}|${SERVER})(?: (?:${DATA}|data))?(?:$| (?:and|if|it['’]?s?|i|we|since|because|cause|before|after|whenever|from scratch|completely|entirely|locally|first|too|again|now|with|as well|for me|please)\\b)`,
+  'i',
+);
+const RESET_IN_CHINESE = /^(?:重置|清空|重建)(?:一下)?(?:本地|开发)*的?数据库(?:$|吧|一下|并|然后|再)/;
+/** As in "the local db is full of junk, just reset it". */
+const AS_TOPIC =
+  /^(?:(?:the |my |our )?(?:local|dev)(?: dev)? (?:db|database|data|postgres|mysql|mongo)(?:['’]?s| is| has| looks| got)\b|(?:本地|开发)的?(?:数据)?库(?:现在|里|的数据|已经|都|全|乱|被|太))/i;
+const RESET_IT = new RegExp(
+  `^(?:(?:${EMPTIES}|drop|re-?create|rebuild) it|blow it away)(?:$| (?:and|if|whenever|again|now)\\b)|^(?:整个|全部?|都|干脆)?(?:重置|重建|删[了掉]|清[了掉空]){1,2}(?:一下)?吧?$|^(?:re-?seed|reload the (?:fixtures|seeds))(?: it)?$`,
+  'i',
+);
+const LOCAL_DATA = '(?:local|dev)(?: dev)? (?:db |database )?(?:data|db|database)';
+const AND_NO_MORE = String.raw`(?=$|[,.!;\n]| (?:any ?more|any ?way|so|btw|at all|either)\b)`;
+/** The user gives the data up without an order: "the local data can go". */
+const WAIVER = new RegExp(
+  [
+    `(?:do ?n['’]?o?t (?:care about|need|mind losing)|idc about|no need to keep|(?<!not |n['’]t )(?:fine|ok(?:ay)?|happy) (?:to lose|losing)) (?:the |my |our |any )?${LOCAL_DATA}${AND_NO_MORE}`,
+    `${LOCAL_DATA} (?:can go|is (?:all |just |only )?(?:disposable|throwaway|expendable)|does ?n['’]?o?t matter)${AND_NO_MORE}`,
+    '(?<!不是|别让)(?:本地|开发)(?:库|环境)?的?(?:数据库?|库)[都全]?(?:不要了|无所谓|随便[删清]|可以[删清丢]|不用保留|不重要)(?!.{0,4}[吗?？])',
+  ].join('|'),
+  'i',
+);
+const PLAIN_WORD = /^(?:the|my|our|an?|its|local|dev|development|whole|entire|docker|compose|fresh|clean|empty|out)$/i;
+const LOCAL = /\b(?:local(?:ly|host)?|dev(?:elopment)?)\b|本地|开发/i;
+export const SHARED = /\b(?:prod|production|staging|stage|live|remote|shared|linked|uat)\b|生产|线上/i;
+const STANDING = /\b(?:(?:fine|ok(?:ay)?|safe|free) to|(?:you|u) (?:can|may|need)|whenever|any ?time)\b|随便|可以/i;
+/** After this, the database may hold more than it did when the user gave it up. */
+const REVOKES =
+  /\b(?:import|restor|dump|snapshot|load(?:ed)?\b|entered|copied|(?:real|prod\w*) data|by hand)|\b(?:keep|not|never|dont|stop)\b.{0,40}\b(?:db|database|data|wip|reset)|n['’]t\b.{0,40}\b(?:db|database|data|wip|reset)|导入|恢复|(?:别|不要|保留).{0,10}(?:库|数据)/i;
+
+/**
+ * `target` is the command or the file: a name that the order gives must be in it. `isPlainlyLocal`: it shows by itself
+ * that the data is on this machine, so the user need not say so.
+ */
+export function ordersLocalReset(orders: Orders, target: string, isPlainlyLocal: boolean): boolean {
+  const { clauses, keepsSome, words } = orders;
+  const said = clauses.map(({ text }) => text).join('. ');
+  const isRedis = /(?:redis|valkey)-cli/.test(target);
+  if (keepsSome) return false;
+  if (WAIVER.test(words) && !isRedis) return true;
+  const isAllLocal = !SHARED.test(said) && (isPlainlyLocal || LOCAL.test(said));
+  return clauses.some(({ text, isDirect }, i) => {
+    if (!isDirect) return false;
+    if (RESET_IT.test(text)) return isAboutIt(clauses.slice(0, i)) && !isRedis;
+    if (!isAllLocal && (SHARED.test(text) || !LOCAL.test(text))) return false;
+    const [, before = '', store] = RESET.exec(text) ?? [];
+    const names = before.split(' ').filter((word) => word !== '' && !PLAIN_WORD.test(word));
+    const isSameStore = /redis/i.test(store ?? '') === isRedis;
+    return (
+      (store !== undefined || RESET_IN_CHINESE.test(text)) &&
+      isSameStore &&
+      names.every((name) => target.includes(name))
+    );
+  });
+}
+
+/** Whether "it" is the local database: in "my dev db is a mess, back it up and reset it", it has been all along. */
+const isAboutIt = (before: Clause[]) =>
+  AS_TOPIC.test(before.findLast(({ text }) => !/^\w+ it\b/.test(text))?.text ?? '');
+
+/** Leave such as "fine to wipe my local db" lasts until the user says something that may end it. */
+export function hasLeaveToReset({ history }: HookContext, target: string, isPlainlyLocal: boolean): boolean {
+  for (const { text = '', agent } of history({ kinds: ['prompt'], limit: 30 }).toReversed()) {
+    if (REVOKES.test(text)) return false;
+    const orders = new Orders(agent ? '' : text);
+    const isStanding = STANDING.test(orders.words) || WAIVER.test(orders.words);
+    if (isStanding && ordersLocalReset(orders, target, isPlainlyLocal)) return true;
+  }
+  return false;
+}
+
+export const ordersAllVolumes = ({ clauses }: Orders) =>
+  clauses.some(({ text }) => /^volumes$/i.test(RESET.exec(text)?.[2] ?? ''));
+
+/** Only SQL's own words count: "remove the orders table" and "drop the email column from the report" may mean a page's. */
+export function ordersDropped({ clauses, words }: Orders, subject: string): boolean {
+  const [name, table = ''] = subject.toLowerCase().split(/[.:]/).reverse();
+  const kind = subject.includes(':') ? 'column' : '(?:table|database)';
+  const order = new RegExp(`^(?:drop|truncate)(?: the)?(?: old| unused)? (?:(\\S+) ${kind}|${kind} (\\S+))(.*)`);
+  // A name such as `revenue_old` is no word for something else.
+  const isTopic =
+    name?.includes('_') &&
+    words.toLowerCase().match(/\w+/g)?.includes(name) &&
+    /\b(?:db|database|table)\b/i.test(words);
+  if (isTopic && clauses.some(({ text }) => text.toLowerCase() === `drop ${name}` || /^drop it$/i.test(text)))
+    return true;
+  return clauses.some(({ text, isDirect }) => {
+    const [, before, after, rest = ''] = order.exec(text.toLowerCase().replaceAll('`', '')) ?? [];
+    const isInDatabase =
+      rest === '' || rest.split(' ').some((word) => [table, 'db', 'database', 'locally'].includes(word || ' '));
+    return isDirect && (before ?? after)?.replace(/.*\./, '') === name && isInDatabase;
+  });
+}
