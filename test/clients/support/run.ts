@@ -23,6 +23,7 @@ try {
   ripgrep();
   sandboxPrograms();
   outsidePackage('ecc-universal', '2.0.0');
+  outsidePackage('@playwright/mcp', '0.0.88');
 } catch (error) {
   stop(error.message);
 }
