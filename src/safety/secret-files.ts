@@ -20,7 +20,7 @@ export function secretFileKind(file: string): 'name' | 'content' | undefined {
 }
 
 const SETTINGS =
-  /\/(?:\.(?:(?:ba|z)shrc|(?:bash_|z)?profile|zshenv|(?:bash|zsh)_history|claude\.json|mcp\.json)(?:\.local)?|config\.fish|(?:\.[\w.-]+|appdata|application support)\/(?:[^/]+\/){0,3}[^/]*(?:auth|config|settings|hosts|token|entries|profiles?|mcp)[^/]*\.(?:json|ya?ml|toml|xml|ini|conf|cfg)|[^/]*\.properties|(?:database|application|appsettings|config|settings)[\w.-]*\.(?:json|ya?ml|toml|ini)|[^/]+\.local\.\w+|local_settings\.py|wp-config\.php)$/;
+  /\/(?:\.(?:(?:ba|z)shrc|(?:bash_|z)?profile|zshenv|(?:bash|zsh)_history|claude\.json|mcp\.json)(?:\.local)?|config\.fish|(?:\.[\w.-]+|appdata|application support)\/(?:[^/]+\/){0,3}[^/]*(?:auth|config|settings|hosts|token|entries|profiles?|mcp)[^/]*\.(?:json|xml)|(?![^/]*lock)[^/]*\.(?:ya?ml|toml|ini|conf|cfg|properties)|(?:appsettings|config|settings)[\w.-]*\.json|[^/]+\.local\.\w+|local_settings\.py|wp-config\.php)$/;
 
 /** A tool's or an application's settings, where a credential is the exception. */
 export const mayHoldSecrets = (file: string) =>

@@ -32,7 +32,7 @@ export async function checkSecrets(inspection: Inspection): Promise<Finding[]> {
   if (commands.some(({ name, args }) => name === 'git' && args.includes('commit')))
     findings.push(await (await import('./commit.ts')).checkCommit(inspection));
   if (commands.some(mayReadUnnamed))
-    findings.push(...(await import('./unnamed-files.ts')).checkUnnamedFiles(inspection));
+    findings.push(...(await (await import('./unnamed-files.ts')).checkUnnamedFiles(inspection)));
   if (call.kind === 'shell' && commands.some((command) => mayPrintVariables(command, call.command)))
     findings.push(...(await import('./variables.ts')).checkVariables(call.command, inspection));
   return findings.filter((finding) => finding !== undefined);

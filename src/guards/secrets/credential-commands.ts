@@ -3,7 +3,7 @@ import type { Command } from '../../safety/shell/index.ts';
 
 const GPG = ['--export-secret-keys|--export-secret-key|--export-secret-subkeys !-o|--output'];
 const SECRET_NAMES = '*password*|*secret*|*token*|*_key|database_url';
-const OUTPUT = [`output ${SECRET_NAMES}`];
+const TERRAFORM = [`output ${SECRET_NAMES}`, 'state pull'];
 const WITH_DATA = '-o=yaml|-o=json|-oyaml|-ojson|--output=yaml|--output=json|-o=jsonpath*.data*|-ojsonpath*.data*';
 
 /** For each program, the arguments with which it prints a credential, written as in `match.ts`. */
@@ -44,8 +44,8 @@ const PRINTERS = new Map(
     'secret-tool': ['lookup'],
     security: ['find-generic-password|find-internet-password -w|-g'],
     stripe: ['config --list'],
-    terraform: OUTPUT,
-    tofu: OUTPUT,
+    terraform: TERRAFORM,
+    tofu: TERRAFORM,
     vault: ['kv get', 'print token'],
   }),
 );

@@ -27,6 +27,7 @@ export function filtered(command: Command, lines: string[], isWhole = false): st
   if (SEARCHES.test(name)) return inTime(() => searched(name, readOptions(words, SEARCH_VALUES), lines));
   if (/^g?sed$/.test(name)) return inTime(() => edited(readOptions(words, '-e --expression'), lines, isWhole));
   if (name === 'jq') return inTime(() => selected(readOptions(words), lines));
+  if (name === 'cut') return fields(readOptions(words, '-d -f -c -b'), lines);
   if (!/^(?:head|tail|cat|nl|sort|uniq|tee|column|less|more)$/.test(name)) return undefined;
   const count = /^(?:-n ?|-)(\d+)$/.exec(args.slice(0, -1).join(' ') || '-10')?.[1];
   if (!isWhole || !count || !/^(?:head|tail)$/.test(name)) return lines;
@@ -83,9 +84,22 @@ function edited(options: Options, lines: string[], isWhole: boolean): string[] |
   return result;
 }
 
-/** One field of a JSON document. */
+/** One field, or the first few. */
+function fields({ value }: Options, lines: string[]): string[] | undefined {
+  const [, from, to] = /^(?:(\d+)|1?-(\d+))$/.exec(value('-f')?.text ?? '') ?? [];
+  const mark = value('-d')?.text ?? '\t';
+  const [start, end] = [Number(from ?? 1) - 1, Number(from ?? to)];
+  return end
+    ? lines.map((line) => (line.includes(mark) ? line.split(mark).slice(start, end).join(mark) : line))
+    : undefined;
+}
+
+/** Fields of a JSON document: `.a.b`, `.a, .b` or `{a, b}`. */
 function selected({ operands: [filter] }: Options, lines: string[]): string[] | undefined {
-  if (!/^(?:\.\w+)+$/.test(filter?.text ?? '')) return undefined;
-  const keys = filter?.text.split('.').slice(1) ?? [];
-  return [JSON.stringify(keys.reduce((value, key) => value?.[key], JSON.parse(lines.join('\n'))) ?? null)];
+  const text = filter?.text ?? '';
+  if (!/^(?:(?:\.\w+)+(?:, *|$))+$|^\{[\w, ]+\}$/.test(text)) return undefined;
+  const document = JSON.parse(lines.join('\n'));
+  return text
+    .split(',')
+    .map((path) => JSON.stringify(path.match(/\w+/g)?.reduce((value, key) => value?.[key], document) ?? null));
 }

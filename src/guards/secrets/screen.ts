@@ -49,7 +49,7 @@ function keepsValuesBack({ name, args, words }: Command): boolean {
     const options = readOptions(words, '-e');
     const pattern = (options.value('-e') ?? options.operands[0])?.text ?? '';
     return (
-      options.has('-q -c -l -L --quiet --count --files-with-matches') ||
+      options.has('-q -c -l -L --quiet --count --files-with-matches --files') ||
       (options.has('-o') && !/=.*[.*+{]|\.[*+{]|\\S|\[\^(?!=)/.test(pattern))
     );
   }
@@ -58,5 +58,5 @@ function keepsValuesBack({ name, args, words }: Command): boolean {
   if (name.endsWith('awk')) return /-F ?=/.test(line) && !/\$[02-9]|print\s*[;}]/.test(line);
   // One that masks only some names has to be tried out.
   if (name.endsWith('sed')) return /s(.)(?![^/]*[A-Za-z]{3}[^/]*=)[^/]*=\)?\.[*+]/.test(line);
-  return name === 'jq' && /\bkeys\b/.test(line);
+  return /^[jy]q$/.test(name) && /\bkeys\b/.test(line);
 }

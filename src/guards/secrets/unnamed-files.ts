@@ -8,39 +8,43 @@ import { globTest } from '../../safety/globs.ts';
 import { isDisposable } from '../../safety/guard/names.ts';
 import { composeTexts } from '../../safety/guard/throwaways.ts';
 import type { Finding } from '../../safety/guard/types.ts';
-import { secretFileKind } from '../../safety/secret-files.ts';
+import { mayHoldSecrets, secretFileKind } from '../../safety/secret-files.ts';
 import { type Command, readOptions, type Word } from '../../safety/shell/index.ts';
 import { literal } from '../../safety/shell/scope.ts';
 import { pathsOf } from '../../safety/shell/touched-files.ts';
 import type { Inspection } from '../inspection.ts';
 import { filtered, SEARCH_VALUES, SEARCHES } from './filters.ts';
-import { isReadable } from './reads.ts';
+import { isCommitted, isReadable } from './reads.ts';
 import { Screen } from './screen.ts';
 import { credentialsIn, leftAfter } from './values.ts';
 
 /** Such files lie near the top of a project, and searches are too common to walk further. */
 const MAX_FOLDERS = 40;
+const MAX_FILES = 40;
+const PERSONAL = /local|override|prod/i;
 const MAX_COMMANDS = 10;
 const PASSED_OVER = /^(?:\.git|tests?|__tests__|fixtures?|testdata|examples?)$/;
 
 /** A file, and the lines of it that the command prints. */
 type Printed = [file: string, lines: (all: string[]) => string[] | undefined];
 
-export function checkUnnamedFiles(inspection: Inspection): Finding[] {
+export async function checkUnnamedFiles(inspection: Inspection): Promise<Finding[]> {
   const { analysis, host } = inspection;
   const screen = new Screen(analysis.commands);
   const isShown = (command: Command) =>
     command.name.startsWith('docker') ? screen.showsOutput(command) : screen.revealsInput(command);
   const candidates = analysis.commands.filter((one) => one.remote === undefined && readerOf(one) && isShown(one));
-  return candidates.slice(0, MAX_COMMANDS).flatMap((command) =>
-    (readerOf(command)?.(command, inspection) ?? []).flatMap(([file, linesOf]) => {
+  const findings: Finding[] = [];
+  for (const command of candidates.slice(0, MAX_COMMANDS)) {
+    for (const [file, linesOf] of readerOf(command)?.(command, inspection) ?? []) {
       const text = isReadable(file, inspection) ? '' : (smallText(file) ?? '');
       const values = credentialsIn(text);
       const lines = (values.length > 0 && linesOf(text.split(/\r?\n/))) || [];
-      const isLeaked = leftAfter(screen.after(command), lines, values).length > 0;
-      return isLeaked ? [{ rule: 'secrets.search', command, detail: displayPath(host, file) }] : [];
-    }),
-  );
+      if (leftAfter(screen.after(command), lines, values).length > 0 && !(await isCommitted(file, inspection)))
+        findings.push({ rule: 'secrets.search', command, detail: displayPath(host, file) });
+    }
+  }
+  return findings;
 }
 
 function readerOf({ name, args, words }: Command) {
@@ -57,12 +61,12 @@ function secretFilesIn(starts: Word[], { cwd }: Command, { host }: Inspection, i
     for (const entry of unlessItFails(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
       const file = path.join(folder, entry.name);
       if (!entry.isDirectory()) {
-        if (secretFileKind(file) === 'name') files.push(file);
+        if (secretFileKind(file) || (PERSONAL.test(entry.name) && mayHoldSecrets(file))) files.push(file);
       } else if (!PASSED_OVER.test(entry.name) && !isDisposable(entry.name) && !isSkipped?.(entry.name))
         folders.push(file);
     }
   }
-  return files;
+  return files.slice(0, MAX_FILES);
 }
 
 const anyOf = (globs: string[]) => (name: string) =>
@@ -92,7 +96,8 @@ function byFind(command: Command, inspection: Inspection): Printed[] {
   const { args, words } = find;
   const globs = (isNegated: boolean) =>
     args.filter((_, i) => /^-i?name$/.test(args[i - 1] ?? '') && /^(?:!|-not)$/.test(args[i - 2] ?? '') === isNegated);
-  if (!globs(false).some((glob) => /env|\.vars/.test(glob))) return [];
+  if (args.some((arg) => /^-i?(?:path|regex)$/.test(arg)) && !globs(false).some((glob) => glob.includes('env')))
+    return [];
   const starts = words.slice(
     0,
     args.findIndex((arg) => /^[-!(]/.test(arg)),

@@ -11,6 +11,7 @@ const MADE_UP =
 const SETTING = /^[\s#-]*(?:export\s+)?"?([\w.-]+)"?\s*(?:=|:(?=\s|$))\s*["']?(.*?)["']?,?\s*$/;
 /** Blank, a remark in plain words, a heading or a bracket. */
 const NO_SETTING = /^\s*(?:#[a-z ,.()-]*|\[[\w .-]+\]|[{}[\],]+)?\s*$/i;
+const HOST = /^(?:localhost|[a-z\d-]+(?:\.[a-z\d-]+)+)$/;
 
 /** What looks like a credential wherever it stands. A key counts line by line. */
 export const credentialsIn = (text: string): string[] =>
@@ -22,7 +23,10 @@ export const credentialsIn = (text: string): string[] =>
 export function valuesIn(text: string): string[] {
   const doubtful = text.split(/\r?\n/).flatMap((line) => {
     const [, name, value = ''] = SETTING.exec(line.slice(0, 2000)) ?? [];
-    if (name === undefined) return NO_SETTING.test(line) ? [] : (line.match(/[^\s:]{4,}/g) ?? line.trim());
+    if (name === undefined)
+      return NO_SETTING.test(line)
+        ? []
+        : [line.trim(), ...(line.match(/[^\s:/@]{8,}/g) ?? []).filter((part) => !HOST.test(part))];
     return (SECRET_NAME.test(name) ? MADE_UP : PLAIN_VALUE).test(value) ? [] : value;
   });
   return [...credentialsIn(text), ...doubtful];
