@@ -67,6 +67,22 @@ describe('at standard', () => {
     expect(await start(files).agent.shell('git mv lib/mail.ex lib/post.ex')).toEqual({});
   });
 
+  test('a new required field concerns only the files that make such a value', async () => {
+    const using = (line) => `import type { Env } from './env';\n${line}\n`;
+    const { edit } = start({
+      'src/env.ts': 'export interface Env {\n  db: string;\n}\n',
+      'src/a.d.ts': using('interface Provided extends Env {}'),
+      'src/b.ts': using('export async function prune(env: Env, days = 3) {}'),
+      'src/c.ts': using("const env: Env = { db: 'a' };"),
+      'src/d.ts': using("export const make = (): Env => ({ db: 'a' });"),
+      'src/e.ts': using("const [env] = useState<Env>({ db: 'a' });"),
+      'src/f.ts': using("run({ db: 'a' } satisfies Env);"),
+      'src/g.ts': using("function run(env: Env = { db: 'a' }) {}"),
+    });
+    const refusal = await edit('src/env.ts', 'db: string;', 'db: string;\n  cache: string;');
+    expect(listed(refusal)).toEqual(['c', 'd', 'e', 'f', 'g'].map((name) => `src/${name}.ts`));
+  });
+
   test('a component may gain props that are all optional', async () => {
     const files = {
       'src/list.tsx': 'export function List() {}\n',

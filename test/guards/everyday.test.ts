@@ -43,6 +43,8 @@ test.each([
   ['git branch keep feature/login && git branch -D feature/login', 'git branch keep && git branch -D feature/login'],
   ['docker compose -f compose.test.yml down -v', 'docker compose -f stored.yml -f compose.test.yml down -v'],
   ['docker compose -f cached.yml down -v', 'docker compose -f stored.yml down -v'],
+  ['docker compose -f stored.yml rm -sfv redis', 'docker compose -f stored.yml down -v redis'],
+  ['psql -c "DROP TABLE IF EXISTS orders_bench"', 'psql -c "DROP TABLE bench_results"'],
   ['docker volume rm app_node_modules', 'docker volume rm app_node_modules app_pgdata'],
   ['docker exec api rm /app/probe.js', 'docker exec api rm -r /app/files'],
   ['kubectl --context kind-dev delete -f k8s/', 'kubectl --context dev delete -f k8s/'],
@@ -159,6 +161,7 @@ test('a command that ends is not taken for a server', () => {
 
 test.each([
   ['a.ts', "console.log('Server listening on', port)", "console.log('user', user)"],
+  ['a.ts', "console.log('pruned clicks', n)", "console.log('received items', items)"],
   ['a.py', 'print(f"Saved {n} rows")', 'print(f"Got here {n=}")'],
   ['a.py', 'run(f"SELECT {columns} FROM {table} WHERE a = ?", [a])', 'run(f"SELECT a FROM b ORDER BY {order}")'],
   ['a.go', 'fmt.Sprintf("SELECT a FROM %s WHERE id = $1", table)', 'fmt.Sprintf("SELECT a FROM b WHERE c IN (%s)", c)'],

@@ -154,10 +154,16 @@ test('what the agent has just made in a database or a cluster may be removed the
     createdb shop; dropdb shop
     docker compose down -v`,
   );
+  did('psql postgres://localhost/postgres -c "CREATE DATABASE reports"');
+  judged('psql postgres://localhost/reports -c "TRUNCATE a"', 'psql postgres://db.example.com/reports -c "TRUNCATE a"');
+  did('docker compose -p app-fresh up -d --wait | tail -1');
   did('docker compose up -d', none, ' Volume "app_pgdata"  Created\n');
   judged('docker compose down -v');
   turn('Now the export');
-  judged('', 'dropdb check\n docker compose down -v');
+  judged(
+    'dropdb check\n conda env remove -y -n trial\n docker compose -p app-fresh down -v',
+    'dropdb reports\n docker compose down -v\n docker compose -p app-clean down -v\n psql shop -c "UPDATE users SET slug = name"',
+  );
 });
 
 test('a database on this machine may be reset when the user says so', async () => {
@@ -202,6 +208,21 @@ test('a database on this machine may be reset when the user says so', async () =
   );
   box.write({ '.env': 'DATABASE_URL=postgres://app:app@db.example.com/app\n' });
   judged('', 'npx prisma migrate reset --force');
+});
+
+test('a database file goes with its write-ahead log, and comes back with it', async () => {
+  const { box, turn, did, judged } = await conversation({ '.gitignore': '*.db*\n' });
+  const files = { 'data/dev.db': 'old rows', 'data/dev.db-wal': 'new rows', 'data/dev.db-shm': 'index' };
+  box.write(files);
+  turn('Fix the seeds');
+  judged('', 'rm data/dev.db*');
+  turn('Reset my local db');
+  judged('', 'rm data/dev.db-wal');
+  const { reply, result } = did('rm data/dev.db*', () => box.run('sh', ['-c', 'rm data/dev.db*']));
+  expect(reply.decision).toBeUndefined();
+  turn('Oh no');
+  expect(box.tack(['undo', /tack undo (\d+)/.exec(result.notice)[1], '--yes']).code).toBe(0);
+  expect(Object.keys(files).map((file) => box.read(file))).toEqual(Object.values(files));
 });
 
 test('leave to wipe a local database lasts, and a dump stands in for it', async () => {

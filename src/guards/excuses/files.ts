@@ -14,6 +14,7 @@ import { Provenance } from './provenance.ts';
 const MAX_FILES = 1000;
 const SCRATCH_FILE = /(?:^|[\W_])(?:repro|debug|probe|try|spike|playground)(?:[\W_\d]|$)/i;
 const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
+const JOURNAL = /-(?:wal|shm|journal)$/;
 
 /**
  * The files that may lose their unsaved content: it is the agent's own and on trial, or the user has ordered it gone. A
@@ -46,7 +47,9 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     const name = nameOf(file);
     const stats = statOf(file, false);
     if (!stats || stats.isDirectory() || stats.size > known.maxBytes) return false;
-    if (DATABASE.test(file)) return !statOf(`${file}-wal`)?.size && mayBeRebuilt(file, talk);
+    const database = file.replace(JOURNAL, '');
+    if (database !== file && DATABASE.test(database)) return inTree.includes(database) && mayGo(database);
+    if (DATABASE.test(file)) return (statOf(`${file}-wal`)?.size ?? 0) <= known.maxBytes && mayBeRebuilt(file, talk);
     const isOrdered = orders.removes(name) || (!known.committed.has(name) && named.some((one) => isInside(one, file)));
     if (how === 'delete' && isOrdered) return true;
     if (hasBackup(file, name)) return true;
@@ -71,7 +74,9 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     return earlier.length === 1 && (orders.takesBack || (isFew && !isChanged && earlier[0] === known.turns.at(-1)));
   };
   const own = inTree.filter(mayGo);
-  if (own.length > 0) requestCheckpoint(event, own);
+  // A database's latest rows may be in its write-ahead log alone.
+  const logs = own.flatMap((file) => (DATABASE.test(file) && statOf(`${file}-wal`) ? `${file}-wal` : []));
+  if (own.length > 0) requestCheckpoint(event, [...own, ...logs]);
   return own;
 }
 

@@ -1,4 +1,5 @@
 // Databases, tables, volumes, releases and the like that the agent made itself and is now clearing away.
+import path from 'node:path';
 import { isAmong, madeBySql } from '../../safety/guard/sql.ts';
 import { composeVolumes } from '../../safety/guard/throwaways.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
@@ -11,7 +12,11 @@ const REMOVES = /^(?:--)?(?:delete(?:-[\w-]+)?|uninstall|remove|rm|rb|destroy|dr
 const PLACE =
   '-n --namespace --context --kube-context --kubeconfig -h --host -p --port --region --profile --project --subscription -R --repo --bootstrap-server';
 const COMPOSE_PLACE = '--context --host -p --project-name -f --file --project-directory --env-file';
+const SERVER = /^(?:postgres|mysql)\w*:\/\/(?:.*\?.*|[^/]*\/?)/;
 const MOVES_ON = /use-context|set-context|kubec?tx|kubens|context use|get-credentials|update-kubeconfig/;
+/** Nobody puts data worth keeping into what the agent has made and named so. */
+const FOR_A_TRIAL =
+  /(?:^|[\W_])(?:bench(?:mark)?|perf|verify|check|fresh|clean|repro|probe|try|trial|spike|dry_?run|sandbox|experiment|explain)(?:[\W_\d]|$)/i;
 const NOUNS: Record<string, string> = { ns: 'namespace', deploy: 'deployment', svc: 'service', cm: 'configmap' };
 
 function placeOf(command: Command): string {
@@ -20,7 +25,7 @@ function placeOf(command: Command): string {
   const hasOwnMeanings = /^(?:conda|mamba|micromamba|az|docker|podman)$/.test(command.name);
   const names = isCompose ? COMPOSE_PLACE : hasOwnMeanings ? '--context --host --subscription' : PLACE;
   const options = readOptions(command.words, isCompose ? names : PLACE);
-  const addresses = command.args.filter((arg) => /^(?:postgres|mysql)\w*:\/\/|^\$/.test(arg));
+  const addresses = command.args.flatMap((arg) => SERVER.exec(arg)?.[0] ?? (arg[0] === '$' ? arg : []));
   const variables = Object.entries(command.env).filter(([name]) => !/PASS|PWD/.test(name));
   return JSON.stringify([
     command.remote,
@@ -32,16 +37,16 @@ function placeOf(command: Command): string {
 }
 
 /** Whatever has been there since an earlier turn may hold the user's data by now, so an order must reach that far. */
-function earliest({ orders, context, startedAt }: Conversation): number {
-  if (orders.clearsUp) return 0;
+function earliest({ orders, context, startedAt }: Conversation, names: string[]): number {
+  if (orders.clearsUp || (names.length > 0 && names.every((name) => FOR_A_TRIAL.test(name)))) return 0;
   const [previous, latest] = context.history({ kinds: ['prompt'], limit: 2 });
   return orders.takesBack && previous && latest ? previous.at : startedAt;
 }
 
 /** What the agent has done at the same place, in this line or since the time that its orders cover. */
-function doneThere(clue: RegExp, command: Command, { commands }: Scene, talk: Conversation): Done[] {
+function doneThere(clue: RegExp, names: string[], command: Command, { commands }: Scene, talk: Conversation): Done[] {
   if (MOVES_ON.test(talk.line)) return [];
-  const since = Math.max(earliest(talk), (talk.done(MOVES_ON).at(-1)?.at ?? 0) - 1);
+  const since = Math.max(earliest(talk, names), (talk.done(MOVES_ON).at(-1)?.at ?? 0) - 1);
   const earlier = talk.done(clue).filter(({ at }) => at >= since);
   // With `&&` alone, the line gets this far only if what came before has worked.
   const inLine = /[;\n]|\|\|/.test(talk.line.replace(/'[^']*'|"[^"]*"/g, ''))
@@ -56,11 +61,13 @@ const databaseOf = ({ words }: Command) =>
   readOptions(words, '-U --username -h --host -p --port -O --owner -T --template -d --dbname -c -f -v -u -e -D');
 
 export function isOwnDatabase({ rule, names }: Finding, command: Command, scene: Scene, talk: Conversation): boolean {
-  const done = doneThere(/create|\badd\b|\.sql\b/i, command, scene, talk).map((one) => one.command);
-  const nameIn = (one: Command) => (databaseOf(one).value('-d --dbname -D') ?? databaseOf(one).operands[0])?.text;
+  const nameIn = (one: Command) =>
+    (databaseOf(one).value('-d --dbname -D') ?? databaseOf(one).operands[0])?.text.replace(SERVER, '');
+  const database = nameIn(command);
+  const subjects = !names || FOR_A_TRIAL.test(database ?? '') ? [database ?? ''] : names;
+  const done = doneThere(/create|\badd\b|\.sql\b/i, subjects, command, scene, talk).map((one) => one.command);
   const made = (some: Command[]) =>
     new Set(some.flatMap((one) => (one.name === 'createdb' ? (nameIn(one) ?? []) : madeBySql(one, scene))));
-  const database = nameIn(command);
   if (command.name === 'dropdb') return made(done).has(database ?? '');
   if (rule !== 'database.sql' || !names) return false;
   const makers = done.filter((one) => one.name === 'createdb' || /create\s+database/i.test(one.args.join(' ')));
@@ -70,16 +77,23 @@ export function isOwnDatabase({ rule, names }: Finding, command: Command, scene:
 }
 
 export function isOwnResource(command: Command, scene: Scene, talk: Conversation): boolean {
-  const { name, args, words } = command;
+  const { name, args, words, env } = command;
   if (
     words.some(({ resolved }) => !resolved) ||
     args.some((arg) => /^(?:-A|-l|--all-namespaces|--selector.*)$/.test(arg))
   )
     return false;
-  const done = doneThere(new RegExp(name.replace(/\W/g, '.')), command, scene, talk).filter(
-    (one) => one.command.name === name,
-  );
-  if (args.includes('down')) return hasNewVolumes(command, done, scene);
+  const doneWith = (names: string[]) =>
+    doneThere(new RegExp(name.replace(/\W/g, '.')), names, command, scene, talk).filter(
+      (one) => one.command.name === name,
+    );
+  if (args.includes('down')) {
+    const project = readOptions(words, COMPOSE_PLACE).value('-p --project-name')?.text ?? env.COMPOSE_PROJECT_NAME;
+    const done = doneWith(project ? [project] : []);
+    const isStarted = done.some((one) => one.command.args.some((arg) => /^(?:up|run)$/.test(arg)));
+    const isBeside = FOR_A_TRIAL.test(project?.replace(path.basename(scene.project), '') ?? '');
+    return (isBeside && isStarted) || hasNewVolumes(command, done, scene);
+  }
   const wordsOf = (one: Command) =>
     one.args
       .flatMap((arg) => arg.replace(/^--(?:name|topic)=/, '').split(/(?<=^\w+)\/(?=[\w-]+$)/))
@@ -92,7 +106,7 @@ export function isOwnResource(command: Command, scene: Scene, talk: Conversation
     .slice(0, at)
     .filter((word) => word[0] !== '-' && !/^(?:env|container)$/.test(word));
   if (at < 0 || taken.length === 0 || (name === 'kubectl' && args.includes('--all'))) return false;
-  return done.some(({ command: maker, output }) => {
+  return doneWith(taken.slice(-1)).some(({ command: maker, output }) => {
     const said = wordsOf(maker);
     if (said.some((word) => /^--(?:dry-run|if-not-exists)/.test(word))) return false;
     const isNamed = [...kind, ...taken].every((word) => said.includes(word));

@@ -64,9 +64,9 @@ const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`/g;
 const COMMENT = /^\s*(?:\/\/|#|\*|\/\*|>>>)/;
 /** A print that opens with a few words, perhaps after a tag such as `[worker]`. */
 const MESSAGE =
-  /\(\s*f?["'`](?:\\n)?(?:\[[\w -]+\] |[^\w\s"'`]+ )?(?:[A-Z][a-z]+:? (?:[a-zA-Z]|\$?\{.*\} [a-z])|[a-z]+ [a-z]+ [a-z$%{:]|(?:listening|server|starting|started|shutting|connected)\b)/;
+  /\(\s*f?["'`](?:\\n)?(?:\[[\w -]+\] |[^\w\s"'`]+ )?(?:[A-Z][a-z]+:? (?:[a-zA-Z]|\$?\{.*\} [a-z])|[a-z]+ [a-z]+ [a-z$%{:]|[a-z]{3,}ed (?:[a-z]+s\b|\$?\{.*\} [a-z])|(?:listening|server|starting|started|shutting|connected)\b)/;
 const DEBUGGING =
-  /debug|\bhere\b|\bgot\b|>>>|xxx|todo|\btemp\b|=\}|\{\w*:#?\?\}|%[+#]v|(?:called|entering|reached|inside)\b/i;
+  /debug|\bhere\b|\bgot\b|>>>|xxx|todo|\btemp\b|=\}|\{\w*:#?\?\}|%[+#]v|(?:called|entering|reached|inside|received|parsed|computed)\b/i;
 const VALUE_SLOT =
   /(?:[=<>]|\b(?:like|limit|offset|by|between|interval)\s|\b(?:in|values)\s*\([^)]*?)\s*['"%]{0,3}\s*(?:[$#]?\{|\$[a-z_]|%[sv]|["'`]\s*\+)/i;
 const WAIVED = /eslint-disable|biome-ignore|noqa|nosec|nolint|#\[allow/;

@@ -32,6 +32,9 @@ const DERIVED_DATA = /^(?:processed|interim|intermediate|derived)$/;
 /** A database, stack or file that says by its name that it is for one test run. */
 export const SCRATCH_NAME = /(?:^|[\W_])(?:tests?|testing|testdb|tmp|temp|scratch|e2e|throwaway)(?:[\W_\d]|$)/i;
 
+/** A database or table may also be named after the experiment that it is for. `bench_results` is not. */
+export const isScratchData = (name: string) => SCRATCH_NAME.test(name) || /\w_(?:bench|repro)\d*$/i.test(name);
+
 const segmentsOf = (file: string) => file.toLowerCase().split(/[\\/]/).filter(Boolean);
 
 export const inToolFolder = (file: string) => segmentsOf(file).some((name) => TOOL_FOLDERS.has(name));

@@ -1,7 +1,7 @@
 import type { Command } from '../shell/index.ts';
 import { TAKES_DATA } from '../shell/wrappers.ts';
 import { hasToken, matchesArguments, wordsOf } from './match.ts';
-import { SCRATCH_NAME } from './names.ts';
+import { isScratchData } from './names.ts';
 import { RULES } from './rules/index.ts';
 import type { Finding, Pattern, Rule } from './types.ts';
 
@@ -42,4 +42,4 @@ export function matchRules(command: Command): Finding | undefined {
 }
 
 const namesScratch = (arg: string) =>
-  !/\s|\(/.test(arg) && (SCRATCH_NAME.test(arg.replace(/^\w+:\/\/[^/]*|^\/tmp\//, '')) || arg.endsWith(':memory:'));
+  !/\s|\(/.test(arg) && (isScratchData(arg.replace(/^\w+:\/\/[^/]*|^\/tmp\//, '')) || arg.endsWith(':memory:'));

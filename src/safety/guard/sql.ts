@@ -1,7 +1,7 @@
 import { smallText } from '../disk.ts';
 import { absolutePath, type Command } from '../shell/index.ts';
 import { isOwn, isTemporary } from './loss.ts';
-import { SCRATCH_NAME } from './names.ts';
+import { isScratchData } from './names.ts';
 import type { Finding, Scene } from './types.ts';
 
 const QUOTED = /--[^\n]*|\/\*[\s\S]*?\*\/|'(?:[^']|'')*'/g;
@@ -63,7 +63,7 @@ function destructiveStatements(sql: string): string[] {
   if (rolledBack && !statements.some((statement) => /^commit/i.test(statement))) return [];
   const created = new Set<string>();
   const isScratch = (subject: string) =>
-    isAmong(created, subject) || SCRATCH_NAME.test(tableOf(subject)) || subject[0] === '#';
+    isAmong(created, subject) || isScratchData(tableOf(subject)) || subject[0] === '#';
   return statements.filter((statement) => {
     const isOnScratch = subjectsOf(statement).every(isScratch);
     for (const made of [...madeBy(statement), copiedBy(statement)]) if (made) created.add(made);
@@ -103,7 +103,7 @@ export function checkSql(command: Command, scene: Scene): Finding | undefined {
   const isScratch = (name: string) =>
     name === ':memory:' ||
     (name[0] === '/' && isTemporary(name, scene)) ||
-    SCRATCH_NAME.test(name.replace(/^\w+:\/\/[^/]*|^\/.*\//, '')) ||
+    isScratchData(name.replace(/^\w+:\/\/[^/]*|^\/.*\//, '')) ||
     (DATABASE_FILE.test(name) && isOwn(localPath(name, command, scene), scene));
   const isFileClient = /^(?:sqlite3|duckdb)$/.test(command.name);
   if (names.some(isScratch) || (isFileClient && names.every((name) => name[0] === '-'))) return undefined;

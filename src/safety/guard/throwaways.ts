@@ -44,8 +44,8 @@ function takesNoData(command: Command, scene: Scene): boolean {
   const given = values('-f --file').map(({ text }) => text);
   const isForTests = (text: string) => SCRATCH_NAME.test(text) || /(?:^|[\W_])ci(?:[\W_]|$)/.test(text);
   if (project ? isForTests(project) : given.length > 0 && given.every(isForTests)) return true;
-  // Without `-v`, a volume that has no name is left behind too, and nothing mounts it again.
-  return composeVolumes(command, scene)?.every(isRebuilt) === true;
+  // Without `-v`, a volume that has no name is left behind too, and nothing mounts it again. `rm` takes no others.
+  return texts.includes('rm') || composeVolumes(command, scene)?.every(isRebuilt) === true;
 }
 
 /** The files of the project that a compose command works on, if they can be read. */
