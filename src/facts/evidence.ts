@@ -28,6 +28,7 @@ export class Evidence {
   /** Whether it has searched or listed anything at all. */
   hasExplored = false;
   readonly #files = new Set<string>();
+  readonly #movedFrom = new Map<string, string>();
   readonly #searches: Search[] = [];
   readonly #commands: LoggedEvent[] = [];
   readonly #outputs: string[] = [];
@@ -57,7 +58,9 @@ export class Evidence {
 
   hasRead(file: string): boolean {
     this.#readCommands(path.basename(file));
-    return this.#files.has(file);
+    const former = this.#movedFrom.get(file);
+    if (former) this.#readCommands(path.basename(former));
+    return this.#files.has(file) || this.#files.has(former ?? '');
   }
 
   /** Whether a search for this word covered the file and, as far as the log can tell, reported it. */
@@ -103,6 +106,11 @@ export class Evidence {
       (one) => SEARCHERS.test(one.name) || (one.name === 'git' && one.args.includes('grep')),
     );
     for (const search of searches) this.#searches.push({ ...searchOf(search, this.#host), output: wholeOutput(event) });
+    for (const { name, args, cwd: folder = cwd } of commands) {
+      const isMove = name === 'mv' || (name === 'git' && args[0] === 'mv');
+      const [from, to] = isMove ? args.slice(-2).map((arg) => realTarget(resolvePath(this.#host, folder, arg))) : [];
+      if (from && to) for (const file of [to, path.join(to, path.basename(from))]) this.#movedFrom.set(file, from);
+    }
     const others = commands.filter((one) => !searches.includes(one));
     for (const { action, path: file } of touchedFiles(others, { ...this.#host, cwd })) {
       if (action === 'read' || action === 'edit' || action === 'write') this.#files.add(realTarget(file));

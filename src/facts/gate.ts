@@ -1,6 +1,5 @@
-import path from 'node:path';
 import { realTarget } from '../base/files.ts';
-import { isInside } from '../base/paths.ts';
+import { isInside, relativePath } from '../base/paths.ts';
 import { treeTop } from '../base/project.ts';
 import type { CallOf, Verdict } from '../harness/events.ts';
 import type { HookContext } from '../hooks/hook.ts';
@@ -28,7 +27,7 @@ export async function checkFacts(call: CallOf<'edit' | 'shell'>, context: HookCo
   const subjects: Subject[] = [];
   for (const edit of edits) {
     const { file, before, after } = edit;
-    if (!isInside(root, file) || /(?:^|[\\/])(?:node_modules|\.git)[\\/]/.test(path.relative(root, file))) continue;
+    if (!isInside(root, file) || /(?:^|[\\/])(?:node_modules|\.git)[\\/]/.test(relativePath(root, file))) continue;
     const language = languageOf(file);
     const isFirst = context.level === 'strict' && !context.state.get(metKey(file));
     const exported = language && before !== undefined ? await language.surface(before, file) : [];

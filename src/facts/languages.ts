@@ -13,6 +13,8 @@ export interface Language {
   /** Endings of the files that can use it. Without them, any text file can. */
   users?: string[];
   isSchema?: boolean;
+  /** A line that imports a type or is handed a value of it. A new member breaks only those who make or implement one. */
+  onlyReceives?: RegExp;
   surface(text: string, file: string): Promise<Declaration[]>;
   /** Without one, any file that names the symbol counts. */
   linker?(root: string, target: string): Promise<Linker>;
@@ -42,6 +44,8 @@ const LANGUAGES: [endings: string, Language][] = [
     SCRIPT,
     {
       syntax: 'script',
+      onlyReceives:
+        /^(?:import\b|export (?:type )?[{*]|(?:export |declare )*interface\b|(?:type )?[\w$]+,?$)|^(?![^(]*=\s*[{[]|.*(?:\)\s*:|\b(?:as|satisfies|implements)\b|[\w\]>]\s*=\s*[{[]|<))(?=.*:)/,
       users: list(`${SCRIPT} vue svelte astro mdx`),
       surface: async (text) => (await import('./surface/script.ts')).scriptSurface(text),
       linker: async (root, target) => new (await import('./imports/script.ts')).ScriptLinker(root, target),
@@ -51,6 +55,8 @@ const LANGUAGES: [endings: string, Language][] = [
     'py pyi',
     {
       syntax: 'python',
+      onlyReceives:
+        /^(?:from|import)\b|^\w+(?:: [^=]*|,)?$|^(?:async )?def [^>]*(?:> *(?:None|int|str|bool|dict\[str, [a-zA]\w*\]):)?$/,
       users: ['py', 'pyi'],
       surface: async (text) => (await import('./surface/python.ts')).pythonSurface(text),
       linker: async (root, target) => (await import('./imports/python.ts')).pythonLinker(root, target),
@@ -69,6 +75,7 @@ const LANGUAGES: [endings: string, Language][] = [
     'rs',
     {
       syntax: 'rust',
+      onlyReceives: /^(?!.*(?:\bimpl\b.* for |\w\s*\{))/,
       users: ['rs'],
       surface: async (text) => (await import('./surface/rust.ts')).rustSurface(text),
       linker: async (root, target) => (await links()).rustLinker(root, target),
@@ -79,6 +86,7 @@ const LANGUAGES: [endings: string, Language][] = [
     {
       syntax: 'c',
       users: list('java kt scala groovy'),
+      onlyReceives: /^(?!.*(?:\b(?:implements|extends|new|builder)\b|->|:))/,
       surface: async (text) => (await import('./surface/java.ts')).javaSurface(text),
       linker: async (_root, target) => (await links()).javaLinker(target),
     },

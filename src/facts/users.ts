@@ -17,9 +17,6 @@ const FIRST_BYTES = 12_000;
 export const MAX_USERS = 100;
 const NEVER = ['node_modules', '.venv', 'venv', 'vendor', 'dist', '.git'];
 const DECLARED = /(?<=\b(?:function|const|let|class|interface|type|enum|def|func|fn|struct) )[\w$]+/g;
-/** A new field breaks those who make a value of the type. These lines import, extend or are handed one. */
-const ONLY_RECEIVES =
-  /^(?:import\b|export (?:type )?[{*]|(?:export |declare )*interface\b|(?:type )?[\w$]+,?$)|^(?![^(]*=\s*[{[]|.*(?:\)\s*:|\b(?:as|satisfies|implements)\b|[\w\]>]\s*=\s*[{[]|<))(?=.*:)/;
 const NOT_CODE = /\.(?:md|txt|rst|lock|log|csv|svg|map|snap|min\.js)$|-lock\.\w+$|[\\/]migrations?[\\/]/i;
 
 export interface User {
@@ -116,9 +113,8 @@ function usersAmong(
     if (linked.length === 0) continue;
     const lines = usingLines(raw, language, file, linked.flatMap(({ names }) => names).map(patternOf), changes);
     const isSpared =
-      language.syntax === 'script' &&
-      linked.every(({ change }) => !change.before && change !== WHOLE_MODULE && change.after) &&
-      lines.every(({ text }) => ONLY_RECEIVES.test(text));
+      linked.every(({ change }) => !change.before && change.after) &&
+      lines.every(({ text }) => language.onlyReceives?.test(text));
     if (
       !isSpared &&
       lines.length > 0 &&

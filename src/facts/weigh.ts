@@ -13,6 +13,7 @@ import { Evidence } from './evidence.ts';
 import { metKey, type Subject } from './gate.ts';
 import { moduleName } from './languages.ts';
 import { type Case, SHOWN_USERS, wordRefusal } from './refusal.ts';
+import type { ApiChange } from './surface/declaration.ts';
 import { findUsers, searchWord, type Tree, type User, WHOLE_MODULE } from './users.ts';
 
 const PER_FILE = 2;
@@ -21,7 +22,7 @@ const PER_CONVERSATION = { standard: 8, strict: 40 };
 const MAX_SUBJECTS = 4;
 
 const shownKey = (file: string) => `fact-gate:shown:${file}`;
-const marksOf = (user: User) => user.changes.map(({ name }) => fingerprint(`${name} ${user.file}`));
+const marksOf = (user: User) => user.changes.map(({ symbol }) => fingerprint(`${symbol} ${user.file}`));
 const isNoCaller = ({ lines }: User, name: string) => !lines.some(({ text }) => text.includes(`${name}(`));
 
 /** Refuses the call if it would break files that the agent has neither looked at nor been shown. */
@@ -60,17 +61,19 @@ export async function weighEvidence(
     evidence ??= new Evidence(context);
     const known = evidence;
     const shown = state.get(shownKey(file), is.strings) ?? [];
+    const isFound = (user: User, change: ApiChange) =>
+      [searchWord(change, file), change.symbol].some((word) => known.hasFound(user.file, word)) ||
+      known.hasBeenShown(user.file, change.word);
+    // A renamed field is one removed and one new, and only the old name can be searched for.
+    const isNewAndCovered = (user: User, { symbol }: ApiChange) =>
+      user.changes.some((other) => other.symbol === symbol && isFound(user, other)) ||
+      (isNoCaller(user, symbol) && known.hasSoughtCalls(user.file, symbol));
     const hasSeen = (user: User) =>
       edits.some((edit) => edit.file === user.file) ||
       marksOf(user).every((mark) => shown.includes(mark)) ||
       known.hasRead(user.file) ||
       (subject.removed && known.hasFound(user.file, moduleName(file))) ||
-      user.changes.every(
-        (change) =>
-          [searchWord(change, file), change.symbol].some((word) => known.hasFound(user.file, word)) ||
-          known.hasBeenShown(user.file, change.word) ||
-          (!change.before && isNoCaller(user, change.symbol) && known.hasSoughtCalls(user.file, change.symbol)),
-      );
+      user.changes.every((change) => isFound(user, change) || (!change.before && isNewAndCovered(user, change)));
     const unseen = users.filter((user) => !hasSeen(user));
     const isBlind = isFirst && !(before === undefined ? known.hasExplored : known.hasRead(file));
     if ((unseen.length === 0 && !isBlind) || !context.mayRefuse(`fact-gate:${file}`, PER_FILE)) continue;

@@ -83,6 +83,27 @@ describe('at standard', () => {
     expect(listed(refusal)).toEqual(['c', 'd', 'e', 'f', 'g'].map((name) => `src/${name}.ts`));
   });
 
+  test('a new method concerns those who implement it, and a renamed field those that a search has not found', async () => {
+    const { box, agent, edit } = start({
+      'a/Stock.java': 'package a;\npublic interface Stock {\n  int count();\n}\n',
+      'a/Mocked.java': 'package a;\nclass Mocked {\n  Stock stock = mock(Stock.class);\n}\n',
+      'a/Fake.java': 'package a;\nclass Fake implements Stock {}\n',
+      'schemas.py': 'class Member(BaseModel):\n    name: str\n',
+      'join.py': 'from schemas import Member\nprint(Member(name=1).name)\n',
+    });
+    expect(listed(await edit('a/Stock.java', 'int count();', 'int count();\n  int lock();'))).toEqual(['a/Fake.java']);
+    await agent.call('Grep', { pattern: '\\bname\\b', path: box.project });
+    expect(await edit('schemas.py', 'name', 'full_name')).toEqual({});
+  });
+
+  test('a file that was read is still known after a move', async () => {
+    const { box, agent, rename } = start();
+    await agent.call('Read', { file_path: box.path('src/page.ts') });
+    box.git('mv', 'src/page.ts', 'src/view.ts');
+    await agent.call('Bash', { command: 'git mv src/page.ts src/view.ts' });
+    expect(await rename()).toEqual({});
+  });
+
   test('a component may gain props that are all optional', async () => {
     const files = {
       'src/list.tsx': 'export function List() {}\n',

@@ -1,14 +1,13 @@
 import { atLineEnd, Source } from '../source.ts';
 import { type Declaration, oneLine, type Parameter } from './declaration.ts';
 
-const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
+/** Outside strings and comments, what is not ASCII is a letter. Unicode's own classes take milliseconds to load. */
+const NAME = String.raw`[A-Za-z_$\xaa-\uffff][\w$\xaa-\uffff]*`;
 const DECLARED = new RegExp(
   String.raw`^(?:(?:declare|abstract|async)\s+)*(function\b\s*\*?|class\b|interface\b|type\b|(?:const\s+)?enum\b|const\b|let\b|var\b|namespace\b)\s*(?!extends\b)(${NAME})?`,
-  'u',
 );
 const MEMBER = new RegExp(
   String.raw`^((?:(?:public|private|protected|static|readonly|abstract|override|declare|async|get|set|accessor)\s+)*)\*?\s*["']?(${NAME})["']?\s*(\??)!?`,
-  'u',
 );
 const DECORATORS = /^(?:@[\w.]+(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?\s*)+/;
 /** Calls whose object describes stored or exchanged data: zod and its kin, Drizzle, Mongoose, Sequelize. */

@@ -97,6 +97,9 @@ export class Conversation {
     return this.authorship(file) === 'made' || (born >= this.startedAt && !this.runsAround(born).some(moves));
   }
 
+  /** Whether or not it worked. */
+  hasRun = (pattern: RegExp) => this.#results.some(({ text = '' }) => pattern.test(text));
+
   /** `clue` spares parsing the lines that cannot matter. One that hides its errors proves nothing. */
   done(clue: RegExp): Done[] {
     return this.#results.flatMap(({ text = '', cwd, output = '', outcome, at }) => {

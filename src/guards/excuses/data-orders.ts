@@ -9,7 +9,7 @@ const DATA = 'db|database|volumes|(?<=(?:docker|compose|db|database|postgres|mys
 const SERVER = 'redis|postgres|mysql|sqlite|mongo(?:db)?';
 /** The store as a whole, and the words before it. "Drop the database index" is not about that. */
 const RESET = new RegExp(
-  `^(?:${EMPTIES}|(?:${REMOVES})(?=.* (?:${DATA})\\b))((?: [\\w-]+){0,4}?) (${DATA}|${SERVER})(?: (?:${DATA}|data))?(?:$| (?:and|if|it['’]?s?|i|we|since|because|cause|before|after|whenever|from scratch|completely|entirely|locally|first|too|again|now|with|as well|for me|please)\\b)`,
+  `^(?:${EMPTIES}|(?:${REMOVES})(?=.* (?:${DATA})\\b))((?: [\\w-]+){0,4}?) (${DATA}|${SERVER})(?: (?:${DATA}|data))?(?:$| (?:and|if|so|then|it['’]?s?|i|we|since|because|cause|before|after|whenever|from scratch|completely|entirely|locally|first|too|again|now|with|as well|for me|please)\\b)`,
   'i',
 );
 const RESET_IN_CHINESE = /^(?:重置|清空|重建)(?:一下)?(?:本地|开发)*的?数据库(?:$|吧|一下|并|然后|再)/;
@@ -32,7 +32,7 @@ const WAIVER = new RegExp(
   'i',
 );
 const PLAIN_WORD = /^(?:the|my|our|an?|its|local|dev|development|whole|entire|docker|compose|fresh|clean|empty|out)$/i;
-const LOCAL = /\b(?:local(?:ly|host)?|dev(?:elopment)?)\b|本地|开发/i;
+const LOCAL = /\b(?:local(?:ly|host)?|dev(?:elopment)?|my (?:db|database))\b|本地|开发/i;
 export const SHARED = /\b(?:prod|production|staging|stage|live|remote|shared|linked|uat)\b|生产|线上/i;
 const STANDING = /\b(?:(?:fine|ok(?:ay)?|safe|free) to|(?:you|u) (?:can|may|need)|whenever|any ?time)\b|随便|可以/i;
 /** After this, the database may hold more than it did when the user gave it up. */

@@ -24,7 +24,7 @@ export async function isExcused(finding: Finding, command: Command, scene: Scene
   return (
     inOwnContainer(command, talk.line, talk.context) ||
     isOwnDatabase(finding, command, scene, talk) ||
-    isLocalAndWanted(finding, command, scene, talk) ||
+    (await isLocalAndWanted(finding, command, scene, talk)) ||
     (paths.length === 1 && (await expendable(paths, 'delete', talk)).length === 1)
   );
 }

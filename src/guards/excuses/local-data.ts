@@ -7,12 +7,12 @@ import type { Finding, Scene } from '../../safety/guard/types.ts';
 import { type Command, readOptions } from '../../safety/shell/index.ts';
 import type { Conversation } from './conversation.ts';
 import { hasLeaveToReset, ordersAllVolumes, ordersDropped, ordersLocalReset, SHARED } from './data-orders.ts';
+import { MIGRATION, undoesOwnMigrations } from './own-migrations.ts';
 
 const DATABASE_VOLUME = /db|database|pg|postgres|sql|maria|mongo|redis|cache|node_modules|^data$/i;
 const HOSTED =
   /^(?:heroku|railway|fly|flyctl|aws|gcloud|bq|snow\w*|turso|pscale|databricks|curl|https?|xh|apt.*|wp|drush)$/;
 const PART_OF_DUMP = /^-[stTnN]$|^--(?:schema|no-data|table|exclude|where|ignore|help|version|globals)/;
-const MIGRATION = /[\\/](?:migrations?|migrate)[\\/]/;
 /** With the usual names of a compose file's services. */
 const THIS_MACHINE =
   /^(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal|db|database|postgres|mysql|mariadb|mongo|redis|\/.*|)$/;
@@ -48,23 +48,26 @@ function staysHere(command: Command, { host, project }: Scene, line: string): bo
   return hosts.every((name) => THIS_MACHINE.test(name));
 }
 
-export function isLocalAndWanted(
+export async function isLocalAndWanted(
   { rule, names }: Finding,
   command: Command,
   scene: Scene,
   talk: Conversation,
-): boolean {
+): Promise<boolean> {
   const { orders, context } = talk;
   const { name, args, remote } = command;
   const isCompose = name.includes('compose') || args.includes('compose');
+  if (rule === 'database.flush' && clearsOneKindOfKey(command, scene)) return true;
   // The other commands of that rule reach every project's volumes.
   if ((rule === 'containers.volumes' && !isCompose) || HOSTED.test(name) || !staysHere(command, scene, talk.line))
     return false;
   const line = [name, ...args].join(' ');
-  const isPlainlyLocal = isCompose || remote !== undefined || /^(?:sqlite3|duckdb) |localhost|127\.0/.test(line);
+  const isPlainlyLocal =
+    isCompose || remote !== undefined || /^(?:sqlite3|duckdb|sail|ddev|lando) |localhost|127\.0/.test(line);
   if (rule === 'containers.volumes' && takesOtherVolumes(command, scene) && !ordersAllVolumes(orders)) return false;
   if (ordersLocalReset(orders, line, isPlainlyLocal) || hasLeaveToReset(context, line, isPlainlyLocal)) return true;
   if (/^database\.(?:reset|roll-back-all)$/.test(rule) && hasDump(scene, talk)) return true;
+  if (names && (await undoesOwnMigrations(names, talk))) return true;
   if (!isPlainlyLocal || !names) return false;
   // A migration tool would run the agent's new migration unasked too.
   const files = args.some((arg) => /\s/.test(arg)) ? [] : scriptFiles(command, scene);
@@ -72,6 +75,14 @@ export function isLocalAndWanted(
     files.length === 1 && files.every((file) => MIGRATION.test(file) && scene.authorship(file) === 'made');
   const isAboutColumns = names.every((subject) => subject.includes(':'));
   return (isOwnMigration && isAboutColumns) || names.every((subject) => ordersDropped(orders, subject));
+}
+
+/** Keys listed by a prefix, as `link:*`. In a development container, that is how a stale cache is cleared. */
+function clearsOneKindOfKey({ name, words, args, remote }: Command, scene: Scene): boolean {
+  const lister = words.find(({ source }) => source)?.source?.command;
+  if (lister?.name !== name || !remote || lister.remote !== remote || args.some((arg) => /^-[hu]$/.test(arg)))
+    return false;
+  return lister.args.some((arg) => /(?:^|=)[\w-]+:[\w:-]*\*$/.test(arg)) && staysHere(lister, scene, '');
 }
 
 /** An order about the database does not cover the uploads in the volume next to it. */

@@ -50,9 +50,10 @@ function statementsOf(sql: string): string[] {
     .map((full) => (full.length > 4000 ? `${full.slice(0, 2000)} ${/\bwhere\b/i.test(full) ? 'where' : ''}` : full));
 }
 
-/** The tables, databases and columns that a client's command makes. */
-export const madeBySql = (command: Command, scene: Scene) =>
-  scriptsOf(command, scene).flatMap(statementsOf).flatMap(madeBy);
+/** The tables, databases and columns that a script makes. */
+export const madeByScript = (sql: string) => statementsOf(sql).flatMap(madeBy);
+
+export const madeBySql = (command: Command, scene: Scene) => scriptsOf(command, scene).flatMap(madeByScript);
 
 /** The statements that drop data or change every row. */
 function destructiveStatements(sql: string): string[] {

@@ -1,0 +1,49 @@
+// With a tool that only migrates forwards, such as Flyway or Drizzle, a migration is rolled back by hand.
+import { joinPath } from '../../base/paths.ts';
+import { limitsOf } from '../../checkpoints/limits.ts';
+import { Store } from '../../checkpoints/store.ts';
+import { smallText } from '../../safety/disk.ts';
+import { isAmong, madeByScript } from '../../safety/guard/sql.ts';
+import type { Conversation } from './conversation.ts';
+
+export const MIGRATION = /(?:^|[\\/])(?:migrations?|migrate|drizzle)[\\/]/;
+const LAST_TURNS = 3;
+const MAX_FILES = 20;
+
+const isSqlMigration = (file: string) => MIGRATION.test(file) && file.endsWith('.sql');
+
+/** Whether these tables and columns all come from migrations that the agent has added lately. */
+export async function undoesOwnMigrations(subjects: string[], talk: Conversation): Promise<boolean> {
+  const ofThisTurn = talk.context
+    .history({ kinds: ['after-tool'], tools: ['edit'], limit: 200 })
+    .flatMap(({ at, paths = [] }) => (at >= talk.startedAt ? paths : []))
+    .filter((file) => isSqlMigration(file) && talk.authorship(file) === 'made')
+    .map((file) => smallText(file) ?? '');
+  const made = new Set([...ofThisTurn, ...(await ofEarlierTurns(talk))].flatMap(madeByScript));
+  return subjects.every((subject) => isAmong(made, subject));
+}
+
+/** From the checkpoints, since the agent may have deleted them by now. */
+async function ofEarlierTurns(talk: Conversation): Promise<string[]> {
+  const { root, context, event } = talk;
+  if (!root) return [];
+  // A pull or a switch of branch adds migrations too, and those are someone else's.
+  const mayBeBroughtIn = talk.hasRun(
+    /\b(?:git|gh)\b.*\b(?:pull|merge|rebase|pick|stash|(?:switch|checkout) (?!-[bc] |-- ))/,
+  );
+  const isOwn = (file: string) => !mayBeBroughtIn || talk.authorship(joinPath(root, file)) === 'made';
+  const texts = await Store.use(context.host, root, await limitsOf(context.config), (store) => {
+    const blobs = store
+      .steps()
+      .filter(
+        ({ conversation, kind, unconfirmed }) => conversation === event.conversation && kind === 'turn' && !unconfirmed,
+      )
+      .slice(-LAST_TURNS)
+      .flatMap(({ changes }) => changes)
+      .flatMap(({ path, before, after, by }) =>
+        after && !before && !by && isSqlMigration(path) && isOwn(path) ? after.blob : [],
+      );
+    return Promise.all(blobs.slice(0, MAX_FILES).map((blob) => store.git(['cat-file', 'blob', blob])));
+  });
+  return texts ?? [];
+}
