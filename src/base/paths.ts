@@ -50,11 +50,11 @@ export const fullPath = (...parts: string[]) =>
 
 /** `path.relative` of two absolute paths, with forward slashes. */
 export const relativePath = (folder: string, file: string) =>
-  restOf(folder, file) ?? toPosix(path.relative(folder, file));
+  folder === file ? '' : (restOf(folder, file) ?? toPosix(path.relative(folder, file)));
 
 /** True for the folder itself and everything below it. Both paths are absolute. */
 export function isInside(folder: string, file: string): boolean {
-  if (restOf(folder, file)) return true;
+  if (folder === file || restOf(folder, file)) return true;
   const rules = /^[a-z]:|^\\\\/i.test(folder) ? path.win32 : path.posix;
   const relative = rules.relative(folder, file);
   return relative !== '..' && !relative.startsWith(`..${rules.sep}`) && !rules.isAbsolute(relative);

@@ -4,7 +4,7 @@ import { realTarget } from './files.ts';
 import { findRepository, mainWorktree, type Repository } from './git.ts';
 import { pathKey } from './hash.ts';
 import type { Host } from './host.ts';
-import { upFrom } from './paths.ts';
+import { relativePath, upFrom } from './paths.ts';
 
 export const CONFIG_FILE = 'tack.toml';
 
@@ -33,7 +33,7 @@ export function findProject(host: Host): Project {
       break;
     }
   }
-  const mainRoot = repository ? path.join(mainWorktree(repository), path.relative(repository.root, root)) : root;
+  const mainRoot = repository ? path.join(mainWorktree(repository), relativePath(repository.root, root)) : root;
   return { root, mainRoot, repository };
 }
 

@@ -26,7 +26,10 @@ export const oneLine = (text: string, width: number) => shorten(text.replace(/\s
 
 /** One word for a POSIX shell, in quotes only if it needs them. */
 export function shellWord(text: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  // Loading Unicode's letters takes a millisecond, which plain ASCII is spared.
+  const unusual = text.replace(/[\w@%+=:,./-]+/g, '');
+  const isPlain = unusual === '' ? text !== '' : unusual > '~' && /^[\p{L}\p{N}]+$/u.test(unusual);
+  return isPlain ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /** Text for XML, or for a chat service that reads `<...>` as a mention or a link. */

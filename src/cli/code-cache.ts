@@ -61,7 +61,7 @@ export function chunkLoader(folder: string, outside: (id: string) => unknown, re
   const modules = new Map<string, { exports: unknown }>();
   const toWrite: Parameters<typeof writeBytecode>[] = [];
   const require = (id: string): unknown => {
-    if (SLOW_BUILTINS.test(id)) return onFirstUse(() => outside(id) as object);
+    if (SLOW_BUILTINS.some((name) => id === `node:${name}`)) return onFirstUse(() => outside(id) as object);
     if (!id.startsWith('./')) return outside(id);
     const known = modules.get(id);
     if (known) return known.exports;
@@ -85,7 +85,7 @@ export function chunkLoader(folder: string, outside: (id: string) => unknown, re
 }
 
 /** Each takes up to several milliseconds to load, and most commands that import one never call it. */
-const SLOW_BUILTINS = /^node:(?:child_process|crypto|readline|module|net|os|timers\/promises)$/;
+const SLOW_BUILTINS = ['child_process', 'crypto', 'readline', 'module', 'net', 'os', 'timers/promises'];
 
 function onFirstUse(load: () => object): object {
   let loaded: object | undefined;

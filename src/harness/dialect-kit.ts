@@ -41,9 +41,8 @@ export interface DialectSpec extends Omit<Dialect, Derived> {
 const SECONDS: Partial<Record<EventKind, number>> = { stop: 330, 'subagent-stop': 330 };
 const SOURCES = ['resume', 'clear', 'compact'] as const;
 
-export function defineDialect(spec: DialectSpec): Dialect {
-  const rows = new Map(Object.entries(spec.events));
-  const events = [...rows]
+function eventsOf(spec: DialectSpec): NativeEvent[] {
+  return Object.entries(spec.events)
     .filter(([, row]) => !row.unregistered)
     .flatMap(([name, { kind, matcher, apart, seconds = SECONDS[kind] ?? 60 }]): NativeEvent[] => {
       const event = { name, kind, timeout: spec.timeoutUnit === 'seconds' ? seconds : seconds * 1000 };
@@ -54,24 +53,33 @@ export function defineDialect(spec: DialectSpec): Dialect {
         { ...event, matcher: apart.mayLeave, mayLeave: true },
       ];
     });
+}
+
+export function defineDialect(spec: DialectSpec): Dialect {
+  const rowOf = (name: string) => (Object.hasOwn(spec.events, name) ? spec.events[name] : undefined);
+  // Every event loads all dialects, and few need one's list.
+  let events: NativeEvent[] | undefined;
   return {
     shellPayload: (command, cwd, conversation = 'probe') => ({
       session_id: conversation,
       cwd,
-      hook_event_name: events.find(({ kind }) => kind === 'before-tool')?.name,
+      hook_event_name: eventsOf(spec).find(({ kind }) => kind === 'before-tool')?.name,
       tool_name: Object.keys(spec.tools)[0],
       tool_input: { command },
     }),
     ...spec,
-    events,
-    canAsk: (event) => rows.get(event.nativeName)?.asks === true,
-    canRefuse: (event) => rows.get(event.nativeName)?.refuses === true,
-    carriesContext: (event) => rows.get(event.nativeName)?.context === true,
+    get events() {
+      events ??= eventsOf(spec);
+      return events;
+    },
+    canAsk: (event) => rowOf(event.nativeName)?.asks === true,
+    canRefuse: (event) => rowOf(event.nativeName)?.refuses === true,
+    carriesContext: (event) => rowOf(event.nativeName)?.context === true,
     read(native, host, eventName) {
       const payload = spec.reshape ? spec.reshape(native, eventName) : native;
       const nativeName =
         (spec.reshape && textAt(payload, 'hook_event_name')) || eventName || textAt(payload, 'hook_event_name') || '';
-      const row = rows.get(nativeName);
+      const row = rowOf(nativeName);
       if (!payload || !row) return undefined;
       const cwd = resolvePath(host, textAt(payload, 'cwd') ?? '.');
       const agent = textAt(payload, 'agent_id');

@@ -32,6 +32,7 @@ export interface Call {
   takenOver?: boolean;
   /** The harness has gone on, so what the hooks say is kept for the next event. */
   unheard?: boolean;
+  isOneShot?: boolean;
   settingsOf?: typeof loadSettings;
 }
 
@@ -102,6 +103,7 @@ async function judge(call: Call, dialect: Dialect, event: HookEvent, start: numb
     trusted: config.accepted !== undefined,
     level,
     probe,
+    isOneShot: call.isOneShot,
     canAsk: dialect.canAsk(event),
     decision: undefined,
     state,

@@ -31,6 +31,8 @@ export interface HookContext {
   level: Level;
   /** A health check, not an agent. Only guards run, `state` forgets, and nothing else may be stored. */
   probe: boolean;
+  /** The process ends with this event, so a timer would never fire. */
+  isOneShot?: boolean;
   /** Whether `ask` reaches a human here. If not, it is sent as `deny`, so word the reason for that. */
   canAsk: boolean;
   /** What the hooks before this one have decided. */

@@ -11,7 +11,14 @@ export async function answerOnce(host: Host, dialect: Dialect, eventName?: strin
   // The launcher sets this to `start`, or to the process id of an engine that left it without an answer.
   const { TACK_LAUNCHER: launcher, ...env } = host.env;
   const silent = launcher === 'start' ? undefined : launcher;
-  const result = await answer({ dialect, eventName, input: readInput(), host: { ...host, env }, takenOver: !!silent });
+  const result = await answer({
+    dialect,
+    eventName,
+    input: readInput(),
+    host: { ...host, env },
+    takenOver: !!silent,
+    isOneShot: true,
+  });
   unlessItFails(() => write(1, result.reply.stdout));
   unlessItFails(() => write(2, result.reply.stderr));
   process.exitCode = result.reply.code;

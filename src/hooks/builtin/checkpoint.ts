@@ -62,16 +62,17 @@ function afterCall(event: EventOf<'after-tool'>, context: HookContext) {
   const turn = readTurn(context);
   const root = turn?.root;
   if (turn?.stage !== 'open' || !root) return undefined;
-  // An interrupted turn sends no stop, so changes are noted whenever the agent goes quiet. Only the resident engine
-  // lives long enough for this timer.
+  // An interrupted turn sends no stop, so changes are noted whenever the agent goes quiet.
   const note = () => {
     quietTimers.delete(event.conversation);
     load()
       .then(({ noteChanges }) => noteChanges(event, context, root))
       .catch(context.warn);
   };
-  clearTimeout(quietTimers.get(event.conversation));
-  quietTimers.set(event.conversation, setTimeout(note, QUIET_MS).unref());
+  if (!context.isOneShot) {
+    clearTimeout(quietTimers.get(event.conversation));
+    quietTimers.set(event.conversation, setTimeout(note, QUIET_MS).unref());
+  }
   if (turn.command === undefined || turn.command !== keyOf(event.call)) return undefined;
   writeTurn(context, { ...turn, command: undefined });
   return load().then(({ endCommand, inTime }) => inTime(context, endCommand(event, context, root)));

@@ -40,8 +40,8 @@ const IN_CODE: Rule[] = [
   ['java kt', DEBUG_PRINT, /\bSystem\.out\.print|\.printStackTrace\(\)/],
 ];
 
-/** Matched against the whole line. */
-const IN_TEXT: Rule[] = [
+/** Matched against the whole line. Building them takes longer than the rest of an edit's checks, and few files need them. */
+const inText = (): Rule[] => [
   [
     JS,
     SHELL,
@@ -76,21 +76,23 @@ const HINT =
 /** Longer lines are generated. */
 const MAX_LINE = 500;
 
+const endingOf = (file: string) => file.slice(file.lastIndexOf('.') + 1);
 const rulesFor = (rules: Rule[], file: string) =>
-  rules.filter(([endings]) => endings.split(' ').includes(file.slice(file.lastIndexOf('.') + 1)));
+  rules.filter(([endings]) => endings.split(' ').includes(endingOf(file)));
 
-export const hasRules = (file: string) => rulesFor(IN_TEXT, file).length > 0;
+export const hasRules = (file: string) => ALL.split(' ').includes(endingOf(file));
 
 /** Lines of a source file that look like debugging or are a known way to get injected. */
 export function findSuspects(file: string, source: string): Suspect[] {
-  const [inCode, inText] = [rulesFor(IN_CODE, file), rulesFor(IN_TEXT, file)];
+  if (!HINT.test(source)) return [];
+  const [codeRules, textRules] = [rulesFor(IN_CODE, file), rulesFor(inText(), file)];
   const lines = source.split(/\r?\n/);
   return lines.flatMap((text, i) => {
     if (text.length > MAX_LINE || !HINT.test(text) || COMMENT.test(text)) return [];
     if (WAIVED.test(text) || /disable-next-line|biome-ignore /.test(lines[i - 1] ?? '')) return [];
     const code = text.replace(STRING, '""').replace(/\s(?:\/\/|#) .*/, '');
     const rule =
-      inText.find(([, , pattern]) => pattern.test(text)) ?? inCode.find(([, , pattern]) => pattern.test(code));
+      textRules.find(([, , pattern]) => pattern.test(text)) ?? codeRules.find(([, , pattern]) => pattern.test(code));
     if (!rule) return [];
     const [, what] = rule;
     const whole = /\($/.test(text.trim()) ? text + (lines[i + 1] ?? '').trim() : text;

@@ -88,7 +88,7 @@ async function judgeCommand(command: Command, scene: Scene, depth: number): Prom
     for (const aliased of git.aliased) findings.push(...(await judgeCommand(aliased, scene, depth + 1)));
   }
   if (replacesCrontab(command, scene)) findings.push({ rule: 'system.settings' });
-  if (SQL_CLIENTS.test(command.name) && !command.args.some((arg) => /^--dry[-_]run$/.test(arg))) {
+  if (SQL_CLIENTS.has(command.name) && !command.args.some((arg) => /^--dry[-_]run$/.test(arg))) {
     findings.push((await import('./sql.ts')).checkSql(command, scene));
   }
   if (command.remote === undefined && mayUnpack(command)) {

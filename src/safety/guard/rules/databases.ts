@@ -1,8 +1,11 @@
 import type { Rule } from '../types.ts';
 
 /** Programs that take SQL or a dialect of it, in an argument or as input. */
-export const SQL_CLIENTS =
-  /^(?:sql|psql|pgcli|mysql|mysqlsh|mycli|mariadb|sqlite3?|litecli|sqlite-utils|duckdb|sqlcmd|invoke-sqlcmd|osql|isql|tsql|mssql-cli|sqlplus|sqlcl|db2|usql|clickhouse(?:-client)?|cqlsh|y[sc]qlsh|cockroach|snowsql|snow|bq|trino|presto|hive|beeline|spark-sql|impala-shell|vsql|influx|cypher-shell|surreal|dolt|turso|wrangler|pscale|supabase|prisma|heroku|railway|fly|flyctl|aws|gcloud|databricks|manage\.py|rails|console)$/;
+export const SQL_CLIENTS = new Set(
+  'sql psql pgcli mysql mysqlsh mycli mariadb sqlite sqlite3 litecli sqlite-utils duckdb sqlcmd invoke-sqlcmd osql isql tsql mssql-cli sqlplus sqlcl db2 usql clickhouse clickhouse-client cqlsh ysqlsh ycqlsh cockroach snowsql snow bq trino presto hive beeline spark-sql impala-shell vsql influx cypher-shell surreal dolt turso wrangler pscale supabase prisma heroku railway fly flyctl aws gcloud databricks manage.py rails console'.split(
+    ' ',
+  ),
+);
 
 const REDIS = 'redis-cli|valkey-cli|keydb-cli|iredis';
 const MONGO_WIPE =
