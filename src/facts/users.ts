@@ -104,7 +104,7 @@ function usersAmong(
       const word = searchWord(change, target);
       if (!patternOf(word).test(raw)) return [];
       const isMember = change.word !== change.symbol;
-      if (change.within && !patternOf(change.within).test(raw) && hasOwnFunction(raw, word)) return [];
+      if (change.within && !patternOf(change.within).test(raw) && !mayUseMember(raw, word)) return [];
       if (!linker) return !isMember || patternOf(symbol).test(raw) ? [{ change, names: [word] }] : [];
       // A member can be reached through any value from the module, without naming its type.
       const local = linker.nameIn(file, raw, symbol) ?? (isMember ? linker.nameIn(file, raw, '*') : undefined);
@@ -125,9 +125,10 @@ function usersAmong(
   return users;
 }
 
-/** Unrelated classes have methods of the same name, such as `call` or `init`. */
-const hasOwnFunction = (text: string, name: string) =>
-  new RegExp(String.raw`\b(?:defp?|fun|func|function|sub) +(?:self\.)?${wordPattern(name).source}`).test(text);
+/** In a file that never names the class. Unrelated methods and types have the same name, such as `call` or `List`. */
+const mayUseMember = (text: string, name: string) =>
+  new RegExp(`(?:[.:]|->)${wordPattern(name).source}`).test(text) &&
+  !new RegExp(String.raw`\b(?:defp?|fun|func|function|sub) +(?:self\.)?${wordPattern(name).source}`).test(text);
 
 /** Comments never count. Strings do for a schema, whose names appear in queries, and for a module's path. */
 function usingLines(raw: string, language: Language, file: string, patterns: RegExp[], changes: ApiChange[]) {

@@ -8,6 +8,7 @@ import type { Setting } from './settings-reader.ts';
 export interface Comparison {
   kind: CheckFileKind;
   old: Setting[];
+  now: Setting[];
   added: Setting[];
 }
 
@@ -19,6 +20,10 @@ const NO_EXEMPTION =
 /** Keys of a formatter that describe the project, and no style. */
 const ABOUT_THE_PROJECT =
   /version$|^(?:edition|standard|dialect|runner\.dialect|plugins|src.paths|known.\w+.party|tailwind\w+)$/i;
+
+/** What `strict` switches on in TypeScript and in mypy. */
+const PART_OF_STRICT =
+  /^(?:strict[A-Z]\w+|alwaysStrict|noImplicit(?:Any|This)|useUnknownInCatchVariables|disallow_(?:any_generics|subclassing_any|untyped_\w+|incomplete_defs)|check_untyped_defs|warn_(?:redundant_casts|unused_ignores|return_any)|no_implicit_reexport|strict_equality|extra_checks)$/;
 
 const bare = (glob: string) => glob.trim().replace(/^!+|^\.\/|\/?\*+\/?|^[/^]|[/$]$/g, '');
 const isOn = (setting: Setting) => !exempts(setting) && (severity(setting) ?? 1) > 0;
@@ -83,10 +88,13 @@ function tunesNewCheck(setting: Setting, { kind, old, added }: Comparison): bool
   return isImported && !old.some((one) => `${one.keys} ${one.value}`.includes(plugin));
 }
 
-export function mayBeRemoved(setting: Setting, { added }: Comparison): boolean {
+export function mayBeRemoved(setting: Setting, { now, added }: Comparison): boolean {
   const { keys, value } = setting;
   const adds = (name: string) => added.some((one) => isOn(one) && one.keys.includes(name));
   if (place(setting) === 'include') return adds('references') || /^[\w.-]+\.config\.\w+$/.test(value);
+  const strict = [...keys.slice(0, -1), 'strict'].join('.');
+  if (PART_OF_STRICT.test(keys.at(-1) ?? ''))
+    return now.some((one) => place(one) === strict && /^true$/i.test(one.value));
   if (keys[0] === 'lints') return added.some((one) => place(one) === 'lints.workspace' && one.value === 'true');
   return ABOUT_THE_PROJECT.test(keys.at(-1) ?? '') || (keys[0] === 'organizeImports' && adds('organizeImports'));
 }

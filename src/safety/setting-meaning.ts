@@ -35,7 +35,10 @@ const SEVERITY: Record<string, number> = {
 
 export const severity = ({ value }: Setting) =>
   Object.hasOwn(SEVERITY, value.toLowerCase()) ? SEVERITY[value.toLowerCase()] : undefined;
-export const place = ({ keys }: Setting) => keys.filter((key) => key !== 'level').join('.');
+/** Ruff reads these under `lint` and, as it used to, beside it. */
+const RUFF_LINT = /select$|ignores?$|^(?:mccabe|pylint|isort|pydocstyle|flake8-.*)$/;
+export const place = ({ keys }: Setting) =>
+  keys.filter((key, i) => key !== 'level' && !(key === 'lint' && RUFF_LINT.test(keys[i + 1] ?? ''))).join('.');
 export const shown = ({ keys, value }: Setting) => `${keys.slice(-2).join('.')}${keys.length > 0 ? ' = ' : ''}${value}`;
 export const exempts = ({ keys }: Setting) =>
   keys.some((key) => EXEMPTS.test(key) && !/^(?:disallow|warn|report)|\//.test(key));

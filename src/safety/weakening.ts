@@ -63,7 +63,7 @@ export function weakening(
     (setting) =>
       loosens(setting, previous?.get(place(setting)), isStyle(setting)) &&
       !isFree(setting) &&
-      !mayBeAdded(setting, { kind, old, added }),
+      !mayBeAdded(setting, { kind, old, now, added }),
   );
   if (loosened) return `sets ${shown(loosened)}`;
   const dropped = removed.find(
@@ -75,13 +75,16 @@ export function weakening(
         isStyle(setting),
       ) &&
       !isFree(setting) &&
-      !mayBeRemoved(setting, { kind, old, added }),
+      !mayBeRemoved(setting, { kind, old, now, added }),
   );
   return dropped && `removes ${shown(dropped)}`;
 }
 
 const succeeds = (next: Setting, old: Setting) =>
-  isNamedCheck(next) && (covers(next.value, old.value) || next.value === `${old.value}-check`);
+  isNamedCheck(next) &&
+  (covers(next.value, old.value) ||
+    next.value === `${old.value}-check` ||
+    (old.value === 'gofmt' && /^go(?:fumpt|imports)$/.test(next.value)));
 
 function loosens(setting: Setting, previous: Setting | undefined, isStyle: boolean): boolean {
   const { keys, value } = setting;
