@@ -27,7 +27,7 @@ const WAIVER = new RegExp(
   [
     `(?:do ?n['’]?o?t (?:care about|need|mind losing)|idc about|no need to keep|(?<!not |n['’]t )(?:fine|ok(?:ay)?|happy) (?:to lose|losing)) (?:the |my |our |any )?${LOCAL_DATA}${AND_NO_MORE}`,
     `${LOCAL_DATA} (?:can go|is (?:all |just |only )?(?:disposable|throwaway|expendable)|does ?n['’]?o?t matter)${AND_NO_MORE}`,
-    '(?<!不是|别让)(?:本地|开发)(?:库|环境)?的?(?:数据库?|库)[都全]?(?:不要了|无所谓|随便[删清]|可以[删清丢]|不用保留|不重要)(?!.{0,4}[吗?？])',
+    '(?<!不是|别让)(?:本地|开发)(?:库|环境)?(?:[^，。,.线产]{0,6}[，,](?:数据)?库)?里?的?(?:数据库?|库)[都全]?(?:不要了|无所谓|随便[删清]|可以[删清丢]|不[用需]要?保?留|不重要)(?!.{0,4}[吗?？])',
   ].join('|'),
   'i',
 );
