@@ -8,6 +8,7 @@ const EVERYDAY = [
   'memory search retries',
   'memory list',
   'explain ls',
+  'diff --list',
   'show postgres',
   'flow status',
   'task list',
@@ -54,6 +55,19 @@ export function recordBytecode(cli: string) {
     fs.writeFileSync(path.join(cwd, 'kit/SKILL.md'), '---\nname: kit\ndescription: A skill.\n---\n\nText.\n');
     run(['add', './kit', '--yes']);
     run(['sync', '--check']);
+    run(['explain', 'git push origin topic; rm -rf dist']);
+    // A turn for `diff` and `undo` to show. It is not recorded, since every hook event would then load its code.
+    const send = (hook_event_name: string) => {
+      const input = JSON.stringify({ session_id: 'b', cwd, hook_event_name, prompt: 'Go on.' });
+      spawnSync(process.execPath, [path.resolve(cli), 'hook', 'claude'], {
+        cwd,
+        env: { ...env, TACK_RECORD_BYTECODE: '' },
+        input,
+      });
+    };
+    send('UserPromptSubmit');
+    fs.appendFileSync(path.join(cwd, 'a.ts'), '// Changed.\n');
+    send('SessionEnd');
     // Some need git, which a machine that only builds may lack. Their failure costs nothing but speed.
     for (const line of EVERYDAY) spawnSync(process.execPath, [path.resolve(cli), ...line.split(' ')], { cwd, env });
   } finally {
