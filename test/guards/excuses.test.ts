@@ -197,6 +197,25 @@ test('what the agent has just made in a database or a cluster may be removed the
   );
 });
 
+test('a word such as "check" marks a trial only when the name says nothing else', async () => {
+  const { turn, did, judged } = await conversation({});
+  turn('Add the services');
+  did('createdb credit_check');
+  did('psql postgres -c "CREATE DATABASE migration_check"');
+  did('psql shop -c "CREATE TABLE trial (a int); CREATE TABLE clean_orders (a int)"');
+  did('helm install health-check ./chart');
+  did('docker compose -p free-trial up -d');
+  turn('Now the export');
+  judged(
+    'psql postgres -c "DROP DATABASE migration_check"',
+    `dropdb credit_check
+    psql shop -c "DROP TABLE trial"
+    psql shop -c "TRUNCATE clean_orders"
+    helm uninstall health-check
+    docker compose -p free-trial down -v`,
+  );
+});
+
 test('a database on this machine may be reset when the user says so', async () => {
   const { box, turn, judged } = await conversation({ '.gitignore': '.env\n*.db\n' });
   box.write({ '.env': 'DATABASE_URL=postgres://app:app@localhost/app\n', 'dev.db': 'rows' });

@@ -14,9 +14,9 @@ const PLACE =
 const COMPOSE_PLACE = '--context --host -p --project-name -f --file --project-directory --env-file';
 const SERVER = /^(?:postgres|mysql)\w*:\/\/(?:.*\?.*|[^/]*\/?)/;
 const MOVES_ON = /use-context|set-context|kubec?tx|kubens|context use|get-credentials|update-kubeconfig/;
-/** Nobody puts data worth keeping into what the agent has made and named so. */
-const FOR_A_TRIAL =
-  /(?:^|[\W_])(?:bench(?:mark)?|perf|verify|check|fresh|clean|repro|probe|try|trial|spike|dry_?run|sandbox|experiment|explain)(?:[\W_\d]|$)/i;
+const TRIAL_WORD =
+  /^(?:bench(?:mark)?|perf|verify|check|fresh|clean|repro|probe|try|trial|spike|dry|dryrun|experiment|explain)$/;
+const PLAIN_WORD = /^(?:app|db|env|run|mig|migrate|migrations?|schema|install|restore|dump|seed|index|query)$/;
 const NOUNS: Record<string, string> = { ns: 'namespace', deploy: 'deployment', svc: 'service', cm: 'configmap' };
 
 function placeOf(command: Command): string {
@@ -36,22 +36,30 @@ function placeOf(command: Command): string {
   ]);
 }
 
+/** Named after the project and a trial alone, as `shop_verify` is. `credit_check` may be there to stay. */
+function isForATrial(name: string | undefined, { project }: Scene): boolean {
+  const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}+/gu) ?? [];
+  const ofProject = wordsOf(path.basename(project));
+  const words = wordsOf(name ?? '').filter((word) => !ofProject.includes(word) && !PLAIN_WORD.test(word));
+  return words.length > 0 && words.every((word) => TRIAL_WORD.test(word));
+}
+
 /** Whatever has been there since an earlier turn may hold the user's data by now, so an order must reach that far. */
-function earliest({ orders, context, startedAt }: Conversation, names: string[]): number {
-  if (orders.clearsUp || (names.length > 0 && names.every((name) => FOR_A_TRIAL.test(name)))) return 0;
+function earliest({ orders, context, startedAt }: Conversation): number {
+  if (orders.clearsUp) return 0;
   const [previous, latest] = context.history({ kinds: ['prompt'], limit: 2 });
   return orders.takesBack && previous && latest ? previous.at : startedAt;
 }
 
 /** What the agent has done at the same place, in this line or since the time that its orders cover. */
-function doneThere(clue: RegExp, names: string[], command: Command, { commands }: Scene, talk: Conversation): Done[] {
+function doneThere(clue: RegExp, name: string | undefined, command: Command, scene: Scene, talk: Conversation): Done[] {
   if (MOVES_ON.test(talk.line)) return [];
-  const since = Math.max(earliest(talk, names), (talk.done(MOVES_ON).at(-1)?.at ?? 0) - 1);
+  const since = Math.max(isForATrial(name, scene) ? 0 : earliest(talk), (talk.done(MOVES_ON).at(-1)?.at ?? 0) - 1);
   const earlier = talk.done(clue).filter(({ at }) => at >= since);
   // With `&&` alone, the line gets this far only if what came before has worked.
   const inLine = /[;\n]|\|\|/.test(talk.line.replace(/'[^']*'|"[^"]*"/g, ''))
     ? []
-    : commands.slice(0, commands.indexOf(command));
+    : scene.commands.slice(0, scene.commands.indexOf(command));
   return [...earlier, ...inLine.map((one) => ({ command: one, output: '', at: since }))].filter(
     (one) => placeOf(one.command) === placeOf(command),
   );
@@ -64,8 +72,10 @@ export function isOwnDatabase({ rule, names }: Finding, command: Command, scene:
   const nameIn = (one: Command) =>
     (databaseOf(one).value('-d --dbname -D') ?? databaseOf(one).operands[0])?.text.replace(SERVER, '');
   const database = nameIn(command);
-  const subjects = !names || FOR_A_TRIAL.test(database ?? '') ? [database ?? ''] : names;
-  const done = doneThere(/create|\badd\b|\.sql\b/i, subjects, command, scene, talk).map((one) => one.command);
+  // A table's name says nothing, since `trial` and `experiment` are everyday ones.
+  const dropsDatabase = names?.length === 1 && /drop\s+database/i.test(command.args.join(' '));
+  const subject = dropsDatabase ? names[0] : database;
+  const done = doneThere(/create|\badd\b|\.sql\b/i, subject, command, scene, talk).map((one) => one.command);
   const made = (some: Command[]) =>
     new Set(some.flatMap((one) => (one.name === 'createdb' ? (nameIn(one) ?? []) : madeBySql(one, scene))));
   if (command.name === 'dropdb') return made(done).has(database ?? '');
@@ -83,16 +93,15 @@ export function isOwnResource(command: Command, scene: Scene, talk: Conversation
     args.some((arg) => /^(?:-A|-l|--all-namespaces|--selector.*)$/.test(arg))
   )
     return false;
-  const doneWith = (names: string[]) =>
-    doneThere(new RegExp(name.replace(/\W/g, '.')), names, command, scene, talk).filter(
+  const doneWith = (subject: string | undefined) =>
+    doneThere(new RegExp(name.replace(/\W/g, '.')), subject, command, scene, talk).filter(
       (one) => one.command.name === name,
     );
   if (args.includes('down')) {
     const project = readOptions(words, COMPOSE_PLACE).value('-p --project-name')?.text ?? env.COMPOSE_PROJECT_NAME;
-    const done = doneWith(project ? [project] : []);
+    const done = doneWith(project);
     const isStarted = done.some((one) => one.command.args.some((arg) => /^(?:up|run)$/.test(arg)));
-    const isBeside = FOR_A_TRIAL.test(project?.replace(path.basename(scene.project), '') ?? '');
-    return (isBeside && isStarted) || hasNewVolumes(command, done, scene);
+    return (isStarted && isForATrial(project, scene)) || hasNewVolumes(command, done, scene);
   }
   const wordsOf = (one: Command) =>
     one.args
@@ -106,7 +115,7 @@ export function isOwnResource(command: Command, scene: Scene, talk: Conversation
     .slice(0, at)
     .filter((word) => word[0] !== '-' && !/^(?:env|container)$/.test(word));
   if (at < 0 || taken.length === 0 || (name === 'kubectl' && args.includes('--all'))) return false;
-  return doneWith(taken.slice(-1)).some(({ command: maker, output }) => {
+  return doneWith(taken.at(-1)).some(({ command: maker, output }) => {
     const said = wordsOf(maker);
     if (said.some((word) => /^--(?:dry-run|if-not-exists)/.test(word))) return false;
     const isNamed = [...kind, ...taken].every((word) => said.includes(word));
