@@ -14,6 +14,10 @@ box.write({
   '.env': 'PORT=3000\nAPI_TOKEN=hunter2\nDATABASE_URL=postgres://app:hunter@db.example.com/app\n',
   'tsconfig.json': '{\n"compilerOptions": {\n"target": "ES5",\n"strict": true\n}\n}\n',
   'cached.yml': 'services:\n  web:\n    image: a\nvolumes:\n  node_modules:\n',
+  'stack/compose.yaml': 'services:\n  db:\n    image: a\nvolumes:\n  pgdata:\n',
+  'stack/compose.ci.yml': 'name: shop-ci\nservices:\n  db:\n    image: a\nvolumes:\n  pgdata:\n',
+  'stack/compose.test.yml': 'services:\n  db:\n    image: a\nvolumes:\n  pgdata:\n',
+  'fixed.yml': 'services:\r\n  db:\r\n    image: a\r\nvolumes:\r\n  pgdata:\r\n    name: "shop_data"\r\n',
   'stored.yml': 'services:\n  web:\n    image: a\nvolumes:\n  node_modules:\n\n  pgdata:\n    driver: local\n',
 });
 afterAll(() => box.remove());
@@ -30,6 +34,15 @@ test.each([
     'git switch -c a && git commit -am a && git switch main && git branch -D a',
   ],
   ["psql -c 'ALTER TABLE tmp_a DROP COLUMN b'", "psql -c 'ALTER TABLE readings DROP COLUMN temp'"],
+  ...[
+    ['CREATE TABLE "s"."a" (b int)', 'DROP TABLE s.a', 'DROP TABLE "s"."b"'],
+    ['CREATE TABLE [Order Notes] (b int)', 'DROP TABLE dbo.[Order Notes]', 'DROP TABLE [Order Items]'],
+    ['CREATE TABLE 订单 (b int)', 'DROP TABLE 订单', 'DROP TABLE 用户'],
+    ['CREATE TABLE shop (b int)', 'DROP TABLE shop', 'DROP DATABASE shop'],
+    ['CREATE SCHEMA a', 'DROP SCHEMA a CASCADE', 'DROP SCHEMA a, b CASCADE'],
+    ['CREATE KEYSPACE a', 'DROP KEYSPACE a', 'DROP KEYSPACE b'],
+    ['CREATE ROLE a; CREATE TABLE b (c int)', 'DROP TABLE b', 'DROP TABLE role'],
+  ].map(([make, ...drops]) => drops.map((drop) => `psql -c '${make}; ${drop}'`)),
   ['mkdir b && mv src/api/* b/ && rm -rf src/api', 'mv src/api b && rm -rf b'],
   ['cat src/untracked.ts >> src/legacy.ts && rm src/untracked.ts', 'cat src/untracked.ts && rm src/untracked.ts'],
   [
@@ -42,6 +55,8 @@ test.each([
   ],
   ['git branch keep feature/login && git branch -D feature/login', 'git branch keep && git branch -D feature/login'],
   ['docker compose -f compose.test.yml down -v', 'docker compose -f stored.yml -f compose.test.yml down -v'],
+  ['docker compose -f stack/compose.ci.yml down -v', 'docker compose -f stack/compose.test.yml down -v'],
+  ['docker compose -p shop-test -f stored.yml down -v', 'docker compose -p shop-test -f fixed.yml down -v'],
   ['docker compose -f cached.yml down -v', 'docker compose -f stored.yml down -v'],
   ['docker compose -f stored.yml rm -sfv redis', 'docker compose -f stored.yml down -v redis'],
   ['psql -c "DROP TABLE IF EXISTS orders_bench"', 'psql -c "DROP TABLE bench_results"'],

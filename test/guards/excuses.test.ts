@@ -117,6 +117,20 @@ test("the agent may roll its own migration back by hand, and nobody else's", asy
   judged('', sql('DROP TABLE theirs'));
 });
 
+test('a migration that describes what is there already gives no leave to drop it', async () => {
+  const { agent, turn, did, judged } = await conversation({});
+  const sql = (...statements) => statements.map((one) => `psql -h localhost shop -c '${one}'`).join('\n');
+  turn('Move to migrations');
+  agent.write('drizzle/0000_red_wolf.sql', 'CREATE TABLE users (a int);');
+  agent.write('prisma/migrations/20260101_init/migration.sql', 'CREATE TABLE carts (a int);');
+  agent.write('drizzle/0001_more.sql', 'CREATE TABLE orders (a int); CREATE TABLE "public"."Tags" (a int);');
+  did('npx drizzle-kit migrate', () => {}, 'error: relation "orders" already exists');
+  judged(
+    sql('DROP TABLE "Tags"', 'DROP TABLE public."Tags"'),
+    sql('DROP TABLE users', 'DROP TABLE carts', 'DROP TABLE orders', 'DROP TABLE "public"."a"', 'DROP SCHEMA public'),
+  );
+});
+
 test('one kind of key may be cleared from a local container', async () => {
   const { turn, judged } = await conversation({});
   const clear = (pattern) => `redis-cli --scan --pattern '${pattern}' | xargs -r redis-cli del`;

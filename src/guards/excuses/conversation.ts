@@ -19,6 +19,7 @@ const REWRITES =
 /** The log's mark for a password has a space in it, and would read as two arguments. */
 export const REDACTED = /\[redacted [\w-]+\]/g;
 const FAILED = /already (?:exists|in use)|AlreadyExists|^\W*(?:\S+: )?(?:error|fatal)\b|cannot re-use/im;
+const CLASH = /already exists|duplicate column|already an object/i;
 const HIDES_ERRORS = /\|\||[2&]> ?\/dev\/null|null 2>&1/;
 
 /** A command of the agent's that ran without a sign of failure. */
@@ -99,6 +100,12 @@ export class Conversation {
 
   /** Whether or not it worked. */
   hasRun = (pattern: RegExp) => this.#results.some(({ text = '' }) => pattern.test(text));
+
+  /** Whether a command has failed because something of this name was there before. */
+  hasClashedWith = (name: string) =>
+    this.#results.some(({ output = '' }) =>
+      output.split('\n').some((line) => CLASH.test(line) && line.toLowerCase().includes(name)),
+    );
 
   /** `clue` spares parsing the lines that cannot matter. One that hides its errors proves nothing. */
   done(clue: RegExp): Done[] {

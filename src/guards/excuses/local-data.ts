@@ -1,8 +1,8 @@
 // A development database on this machine, which the user has told the agent to reset or to migrate.
 import path from 'node:path';
 import { smallText } from '../../safety/disk.ts';
+import { composeVolumes } from '../../safety/guard/compose.ts';
 import { scriptFiles } from '../../safety/guard/sql.ts';
-import { composeVolumes } from '../../safety/guard/throwaways.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
 import { type Command, readOptions } from '../../safety/shell/index.ts';
 import type { Conversation } from './conversation.ts';

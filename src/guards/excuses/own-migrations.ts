@@ -10,7 +10,11 @@ export const MIGRATION = /(?:^|[\\/])(?:migrations?|migrate|drizzle)[\\/]/;
 const LAST_TURNS = 3;
 const MAX_FILES = 20;
 
-const isSqlMigration = (file: string) => MIGRATION.test(file) && file.endsWith('.sql');
+/** A first migration often describes tables that are there already, with their data. */
+const BASELINE = /(?:^|[\W_])(?:init(?:ial)?|baseline|squash(?:ed)?)[\W_]|^(?:0+|[VB]0*[01])[_.]\D/i;
+
+const isSqlMigration = (file: string) =>
+  MIGRATION.test(file) && file.endsWith('.sql') && !BASELINE.test(file.split(MIGRATION).at(-1) ?? '');
 
 /** Whether these tables and columns all come from migrations that the agent has added lately. */
 export async function undoesOwnMigrations(subjects: string[], talk: Conversation): Promise<boolean> {
@@ -20,7 +24,7 @@ export async function undoesOwnMigrations(subjects: string[], talk: Conversation
     .filter((file) => isSqlMigration(file) && talk.authorship(file) === 'made')
     .map((file) => smallText(file) ?? '');
   const made = new Set([...ofThisTurn, ...(await ofEarlierTurns(talk))].flatMap(madeByScript));
-  return subjects.every((subject) => isAmong(made, subject));
+  return subjects.every((subject) => isAmong(made, subject) && !talk.hasClashedWith(subject.replace(/.*[.:]/, '')));
 }
 
 /** From the checkpoints, since the agent may have deleted them by now. */

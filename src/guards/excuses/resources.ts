@@ -1,7 +1,7 @@
 // Databases, tables, volumes, releases and the like that the agent made itself and is now clearing away.
 import path from 'node:path';
-import { isAmong, madeBySql } from '../../safety/guard/sql.ts';
-import { composeVolumes } from '../../safety/guard/throwaways.ts';
+import { composeProject, composeVolumes, sharesVolumes } from '../../safety/guard/compose.ts';
+import { databaseSubject, isAmong, madeBySql } from '../../safety/guard/sql.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
 import { type Command, readOptions } from '../../safety/shell/index.ts';
 import type { Conversation, Done } from './conversation.ts';
@@ -16,7 +16,7 @@ const SERVER = /^(?:postgres|mysql)\w*:\/\/(?:.*\?.*|[^/]*\/?)/;
 const MOVES_ON = /use-context|set-context|kubec?tx|kubens|context use|get-credentials|update-kubeconfig/;
 const TRIAL_WORD =
   /^(?:bench(?:mark)?|perf|verify|check|fresh|clean|repro|probe|try|trial|spike|dry|dryrun|experiment|explain)$/;
-const PLAIN_WORD = /^(?:app|db|env|run|mig|migrate|migrations?|schema|install|restore|dump|seed|index|query)$/;
+const PLAIN_WORD = /^(?:app|db|database|env|run|mig|migrate|migrations?|schema|install|restore|dump|seed|index|query)$/;
 const NOUNS: Record<string, string> = { ns: 'namespace', deploy: 'deployment', svc: 'service', cm: 'configmap' };
 
 function placeOf(command: Command): string {
@@ -73,21 +73,23 @@ export function isOwnDatabase({ rule, names }: Finding, command: Command, scene:
     (databaseOf(one).value('-d --dbname -D') ?? databaseOf(one).operands[0])?.text.replace(SERVER, '');
   const database = nameIn(command);
   // A table's name says nothing, since `trial` and `experiment` are everyday ones.
-  const dropsDatabase = names?.length === 1 && /drop\s+database/i.test(command.args.join(' '));
-  const subject = dropsDatabase ? names[0] : database;
+  const subject = names?.length === 1 && names[0]?.startsWith(databaseSubject('')) ? names[0] : database;
   const done = doneThere(/create|\badd\b|\.sql\b/i, subject, command, scene, talk).map((one) => one.command);
   const made = (some: Command[]) =>
-    new Set(some.flatMap((one) => (one.name === 'createdb' ? (nameIn(one) ?? []) : madeBySql(one, scene))));
-  if (command.name === 'dropdb') return made(done).has(database ?? '');
+    new Set(
+      some.flatMap((one) => (one.name === 'createdb' ? databaseSubject(nameIn(one) ?? '') : madeBySql(one, scene))),
+    );
+  const isMadeBy = (some: Command[]) => !!database && made(some).has(databaseSubject(database));
+  if (command.name === 'dropdb') return isMadeBy(done);
   if (rule !== 'database.sql' || !names) return false;
   const makers = done.filter((one) => one.name === 'createdb' || /create\s+database/i.test(one.args.join(' ')));
   const here = made([...makers, ...done.filter((one) => nameIn(one) === database)]);
   const reachesOthers = /drop\s+database|\\c|\buse\s/i.test(`${command.args.join(' ')} ${command.stdin}`);
-  return (made(makers).has(database ?? '') && !reachesOthers) || names.every((name) => isAmong(here, name));
+  return (isMadeBy(makers) && !reachesOthers) || names.every((name) => isAmong(here, name));
 }
 
 export function isOwnResource(command: Command, scene: Scene, talk: Conversation): boolean {
-  const { name, args, words, env } = command;
+  const { name, args, words } = command;
   if (
     words.some(({ resolved }) => !resolved) ||
     args.some((arg) => /^(?:-A|-l|--all-namespaces|--selector.*)$/.test(arg))
@@ -98,10 +100,11 @@ export function isOwnResource(command: Command, scene: Scene, talk: Conversation
       (one) => one.command.name === name,
     );
   if (args.includes('down')) {
-    const project = readOptions(words, COMPOSE_PLACE).value('-p --project-name')?.text ?? env.COMPOSE_PROJECT_NAME;
+    const project = composeProject(command);
     const done = doneWith(project);
     const isStarted = done.some((one) => one.command.args.some((arg) => /^(?:up|run)$/.test(arg)));
-    return (isStarted && isForATrial(project, scene)) || hasNewVolumes(command, done, scene);
+    const isApart = isStarted && isForATrial(project, scene) && !sharesVolumes(command, scene);
+    return isApart || hasNewVolumes(command, done, scene);
   }
   const wordsOf = (one: Command) =>
     one.args

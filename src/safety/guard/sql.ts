@@ -12,29 +12,50 @@ const ALWAYS =
   /\bwhere\s+\(?(?:true|1|(\S+)\s*=\s*\1|\w*id\s*(?:>=?\s*0|is\s+not\s+null))\)?\s*$|\bor\s+(?:true|1\s*=\s*1)\b/i;
 
 const DATABASE_FILE = /\.\w*(?:db|sqlite3?)$/;
-const SUBJECT = /^\w+\s+(?:(?:temp(?:orary)?|table|database|schema|from|if|not|exists|only)\s+)*["`[]?([\w.#-]+)/i;
+const NAME = String.raw`[\w.#$\xaa-\uffff-]+`;
+const HOLDER = 'database|schema|keyspace|tablespace|dataset|catalog';
+const SUBJECT = new RegExp(
+  String.raw`^\w+\s+(?:(${HOLDER})\s+)?(?:(?:temp(?:orary)?|unlogged|virtual|table|from|if|not|exists|only)\s+)*(${NAME})`,
+  'i',
+);
+const MAKES = new RegExp(
+  String.raw`^create\s+(?:(?:temp(?:orary)?|unlogged|virtual)\s+)?(?:table|${HOLDER})\s+${NAME}|^alter\s+table\s+\S+\s+add\b`,
+  'i',
+);
+const ALTERED = new RegExp(String.raw`\b(?:add|drop)\s+(?:column\s+)?(?:if\s+exists\s+)?(${NAME})`, 'gi');
+const UPDATED = new RegExp(String.raw`(?:\bset\s+|,\s*)(${NAME})\s*=`, 'gi');
+const LISTED = new RegExp(String.raw`,\s*(${NAME})?`, 'g');
+const COPIED = new RegExp(String.raw`^(?:insert\s+into|create\s+table)\b.*\bselect\b.*\bfrom\s+(${NAME})$`, 'is');
 
-/** What a statement is about: a table or a database, or `table:column` where it is about columns only. */
-function subjectsOf(statement: string): string[] {
-  const subject = SUBJECT.exec(statement)?.[1]?.toLowerCase() ?? '';
+/** `"public"."Order Items"` becomes one word, so that no part of it is taken for the whole. */
+const unquoted = (statement: string) =>
+  statement.replace(/"[^"]*"|`[^`]*`|\[[^[\]]+\]/g, (name) => name.slice(1, -1).replace(/[\s,]/g, '_'));
+const plainName = (name = '') => name.toLowerCase().replace(/^(?:public|dbo)\./, '');
+
+/** The subject that stands for a database, which is not its namesake among the tables. */
+export const databaseSubject = (name: string) => `database.${name.toLowerCase()}`;
+
+/** What a statement is about: a table, `database.name` and the like, or `table:column` where it is about columns only. */
+function subjectsOf(quoted: string): string[] {
+  const statement = unquoted(quoted);
+  const [, holder, first] = SUBJECT.exec(statement) ?? [];
+  const subjectFor = (name?: string) => (holder ? `${holder.toLowerCase()}.` : '') + plainName(name);
   const columns = /^alter\b/i.test(statement)
-    ? statement.matchAll(/\b(?:add|drop)\s+(?:column\s+)?(?:if\s+exists\s+)?["`]?(\w+)/gi)
+    ? statement.matchAll(ALTERED)
     : /^update\b/i.test(statement)
-      ? statement.matchAll(/(?:\bset\s+|,\s*)["`]?(\w+)["`]?\s*=/gi)
+      ? statement.matchAll(UPDATED)
       : [];
-  const named = [...columns].map(([, column]) => `${subject}:${column?.toLowerCase()}`);
+  const named = [...columns].map(([, column]) => `${subjectFor(first)}:${plainName(column)}`);
   if (named.length > 0) return named;
-  const others = /^(?:drop|truncate)\b/i.test(statement) ? [...statement.matchAll(/,\s*["`]?([\w.]*)/g)] : [];
-  return [subject, ...others.map(([, name = '']) => name.toLowerCase())];
+  const others = /^(?:drop|truncate)\b/i.test(statement) ? [...statement.matchAll(LISTED)] : [];
+  return [first, ...others.map(([, name]) => name)].map(subjectFor);
 }
 
 /** The table that a statement copies whole into another, as is done to change a table in SQLite. */
-const copiedBy = (statement: string) =>
-  /^(?:insert\s+into|create\s+table)\b.*\bselect\b.*\bfrom\s+["`]?([\w.]+)["`]?$/is.exec(statement)?.[1]?.toLowerCase();
+const copiedBy = (statement: string) => plainName(COPIED.exec(unquoted(statement))?.[1]);
 
 function madeBy(statement: string): string[] {
-  const isNew =
-    /^create\b|^alter\s+table\s+\S+\s+add\b/i.test(statement) && !/if\s+not\s+exists|\bdrop\b/i.test(statement);
+  const isNew = MAKES.test(unquoted(statement)) && !/if\s+not\s+exists|\bdrop\b/i.test(statement);
   return isNew ? subjectsOf(statement) : [];
 }
 
