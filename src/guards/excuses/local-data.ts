@@ -3,6 +3,7 @@ import path from 'node:path';
 import { smallText } from '../../safety/disk.ts';
 import { composeVolumes } from '../../safety/guard/compose.ts';
 import { scriptFiles } from '../../safety/guard/sql.ts';
+import { keyLister } from '../../safety/guard/throwaways.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
 import { type Command, readOptions } from '../../safety/shell/index.ts';
 import type { Conversation } from './conversation.ts';
@@ -78,10 +79,10 @@ export async function isLocalAndWanted(
 }
 
 /** Keys listed by a prefix, as `link:*`. In a development container, that is how a stale cache is cleared. */
-function clearsOneKindOfKey({ name, words, args, remote }: Command, scene: Scene): boolean {
-  const lister = words.find(({ source }) => source)?.source?.command;
-  if (lister?.name !== name || !remote || lister.remote !== remote || args.some((arg) => /^-[hu]$/.test(arg)))
-    return false;
+function clearsOneKindOfKey(command: Command, scene: Scene): boolean {
+  const { args, remote } = command;
+  const lister = keyLister(command);
+  if (!remote || lister?.remote !== remote || args.some((arg) => /^-[hu]$/.test(arg))) return false;
   return lister.args.some((arg) => /(?:^|=)[\w-]+:[\w:-]*\*$/.test(arg)) && staysHere(lister, scene, '');
 }
 

@@ -52,7 +52,8 @@ export function sharesVolumes(command: Command, { host }: Scene): boolean {
   const everyday = textsOf(files, command, host);
   if (projectIn(texts) !== projectIn(everyday)) return false;
   const volumesIn = (some: string[]) => some.flatMap((text) => namedVolumes(text) ?? []);
-  return volumesIn(texts).some((volume) => !isRebuilt(volume) && volumesIn(everyday).includes(volume));
+  const inUse = volumesIn(everyday);
+  return volumesIn(texts).some((volume) => !isRebuilt(volume) && inUse.includes(volume));
 }
 
 const projectIn = (texts: string[]) => /^name:[ \t]+["']?([^\s"']+)/m.exec(texts.join('\n'))?.[1];

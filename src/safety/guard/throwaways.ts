@@ -14,12 +14,15 @@ const BUILT_PROGRAM = /^(?:\.\/)?(?:target|\.?build|dist|out|zig-out)\//;
 /** A cluster or a bucket that is called just `test` is as a rule one that a team shares. */
 const isForOneRun = (name: string) => SCRATCH_NAME.test(name) && !/^test(?:ing)?$/i.test(name);
 
+/** The call of the same client that prints the keys for this one, as in `redis-cli --scan | xargs redis-cli del`. */
+export function keyLister({ name, words }: Command): Command | undefined {
+  const lister = words.find(({ source }) => source)?.source?.command;
+  return lister?.name === name ? lister : undefined;
+}
+
 export function isThrowaway({ rule }: Finding, command: Command, scene: Scene): boolean {
   const { args, words, program } = command;
-  if (rule === 'database.flush') {
-    const lister = words.find(({ source }) => source)?.source?.command;
-    return lister?.name === command.name && lister.args.some((arg) => EXPIRING_KEYS.test(arg));
-  }
+  if (rule === 'database.flush') return keyLister(command)?.args.some((arg) => EXPIRING_KEYS.test(arg)) === true;
   if (words.some(({ resolved }) => !resolved) || command.remote !== undefined) return false;
   if (rule === 'containers.volumes') return takesNoData(command, scene);
   if (rule === 'cluster.delete') return /^(?:kubectl|k|helm)$/.test(command.name) && isInScratchCluster(command, scene);
