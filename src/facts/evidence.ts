@@ -6,7 +6,7 @@ import type { HookContext } from '../hooks/hook.ts';
 import type { LoggedEvent } from '../hooks/log/record.ts';
 import { commandsOf } from '../hooks/shell-commands.ts';
 import { type Command, readOptions } from '../safety/shell/index.ts';
-import { touchedFiles } from '../safety/shell/touched-files.ts';
+import { movedBy, touchedFiles } from '../safety/shell/touched-files.ts';
 import { wordPattern } from './languages.ts';
 
 const MAX_EVENTS = 3000;
@@ -106,9 +106,8 @@ export class Evidence {
       (one) => SEARCHERS.test(one.name) || (one.name === 'git' && one.args.includes('grep')),
     );
     for (const search of searches) this.#searches.push({ ...searchOf(search, this.#host), output: wholeOutput(event) });
-    for (const { name, args, cwd: folder = cwd } of commands) {
-      const isMove = name === 'mv' || (name === 'git' && args[0] === 'mv');
-      const [from, to] = isMove ? args.slice(-2).map((arg) => realTarget(resolvePath(this.#host, folder, arg))) : [];
+    for (const command of commands) {
+      const [from, to] = movedBy(command).map((arg) => realTarget(resolvePath(this.#host, command.cwd ?? cwd, arg)));
       if (from && to) for (const file of [to, path.join(to, path.basename(from))]) this.#movedFrom.set(file, from);
     }
     const others = commands.filter((one) => !searches.includes(one));

@@ -7,6 +7,7 @@ import { WorkTrees } from '../safety/guard/work-trees.ts';
 import { CHECK_TABLE } from '../safety/setting-meaning.ts';
 import type { Setting } from '../safety/settings-reader.ts';
 import { readOptions } from '../safety/shell/index.ts';
+import { movedBy } from '../safety/shell/touched-files.ts';
 import { type Leeway, weakening } from '../safety/weakening.ts';
 import { type Change, currentText, type Inspection } from './inspection.ts';
 import { isRequested, isRetired, toolOf } from './requested.ts';
@@ -104,10 +105,9 @@ function isDispensable(file: string, { changes }: Inspection): boolean {
 
 /** Renamed to another name that the tool reads, such as `.eslintrc.js` to `.eslintrc.cjs`. */
 function isMovedOver(file: string, { analysis }: Inspection): boolean {
-  return analysis.commands.some(({ name, args }) => {
-    const [from = '', to = ''] = args.slice(-2);
-    const isMove =
-      (name === 'mv' || (name === 'git' && args[0] === 'mv')) && path.basename(from) === path.basename(file);
+  return analysis.commands.some((command) => {
+    const [from = '', to = ''] = movedBy(command);
+    const isMove = path.basename(from) === path.basename(file);
     return isMove && checkFileKind(to) && toolOf(to) === toolOf(file) && !/^[/~]/.test(to) && !PARKED.test(to);
   });
 }

@@ -143,3 +143,16 @@ test('what passes in files, `tack undo` brings back', async () => {
     'cache\nby the user\n',
   ]);
 });
+
+test('compose is known under each of its names, and under no other', async () => {
+  const stack = 'services:\n  db:\n    env_file: .env\nvolumes:\n  pgdata:\n';
+  const { box, turn, judged } = await conversation({ 'compose.yaml': stack });
+  box.write({ '.env': 'DB_PASSWORD=q8Zr41xLmw7Ty\n' });
+  const programs = ['docker compose', 'docker -l warn compose', 'podman compose', 'podman-compose', 'vendor/bin/sail'];
+  const each = (rest) => programs.map((program) => `${program} ${rest}`).join('\n');
+  turn('Reset the db');
+  judged(each('down -v'), `${each('config')}\n composer db:reset\n docker volume rm compose`);
+  judged('grep -rl DB_PASSWORD .', 'grep -rn DB_PASSWORD .');
+  box.write({ '.env': 'DB_PASSWORD=Passw0rd1\nCACHE_PASSWORD=shop\n' });
+  judged('docker compose config\n grep -rn PASSWORD .');
+});

@@ -1,7 +1,7 @@
 // A development database on this machine, which the user has told the agent to reset or to migrate.
 import path from 'node:path';
 import { smallText } from '../../safety/disk.ts';
-import { composeVolumes } from '../../safety/guard/compose.ts';
+import { composeVolumes, isCompose } from '../../safety/guard/compose.ts';
 import { scriptFiles } from '../../safety/guard/sql.ts';
 import { keyLister } from '../../safety/guard/throwaways.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
@@ -57,14 +57,17 @@ export async function isLocalAndWanted(
 ): Promise<boolean> {
   const { orders, context } = talk;
   const { name, args, remote } = command;
-  const isCompose = name.includes('compose') || args.includes('compose');
   if (rule === 'database.flush' && clearsOneKindOfKey(command, scene)) return true;
   // The other commands of that rule reach every project's volumes.
-  if ((rule === 'containers.volumes' && !isCompose) || HOSTED.test(name) || !staysHere(command, scene, talk.line))
+  if (
+    (rule === 'containers.volumes' && !isCompose(command)) ||
+    HOSTED.test(name) ||
+    !staysHere(command, scene, talk.line)
+  )
     return false;
   const line = [name, ...args].join(' ');
   const isPlainlyLocal =
-    isCompose || remote !== undefined || /^(?:sqlite3|duckdb|sail|ddev|lando) |localhost|127\.0/.test(line);
+    isCompose(command) || remote !== undefined || /^(?:sqlite3|duckdb|ddev|lando) |localhost|127\.0/.test(line);
   if (rule === 'containers.volumes' && takesOtherVolumes(command, scene) && !ordersAllVolumes(orders)) return false;
   if (ordersLocalReset(orders, line, isPlainlyLocal) || hasLeaveToReset(context, line, isPlainlyLocal)) return true;
   if (/^database\.(?:reset|roll-back-all)$/.test(rule) && hasDump(scene, talk)) return true;

@@ -1,6 +1,6 @@
 // Databases, tables, volumes, releases and the like that the agent made itself and is now clearing away.
 import path from 'node:path';
-import { composeProject, composeVolumes, sharesVolumes } from '../../safety/guard/compose.ts';
+import { composeProject, composeVolumes, isCompose, sharesVolumes } from '../../safety/guard/compose.ts';
 import { databaseSubject, isAmong, madeBySql } from '../../safety/guard/sql.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
 import { type Command, readOptions } from '../../safety/shell/index.ts';
@@ -20,16 +20,16 @@ const PLAIN_WORD = /^(?:app|db|database|env|run|mig|migrate|migrations?|schema|i
 const NOUNS: Record<string, string> = { ns: 'namespace', deploy: 'deployment', svc: 'service', cm: 'configmap' };
 
 function placeOf(command: Command): string {
-  const isCompose = command.name.endsWith('compose') || command.args[0] === 'compose';
+  const isStack = isCompose(command);
   // For these, `-n` is the thing's own name and `-p` a published port.
   const hasOwnMeanings = /^(?:conda|mamba|micromamba|az|docker|podman)$/.test(command.name);
-  const names = isCompose ? COMPOSE_PLACE : hasOwnMeanings ? '--context --host --subscription' : PLACE;
-  const options = readOptions(command.words, isCompose ? names : PLACE);
+  const names = isStack ? COMPOSE_PLACE : hasOwnMeanings ? '--context --host --subscription' : PLACE;
+  const options = readOptions(command.words, isStack ? names : PLACE);
   const addresses = command.args.flatMap((arg) => SERVER.exec(arg)?.[0] ?? (arg[0] === '$' ? arg : []));
   const variables = Object.entries(command.env).filter(([name]) => !/PASS|PWD/.test(name));
   return JSON.stringify([
     command.remote,
-    isCompose && command.cwd,
+    isStack && command.cwd,
     names.split(' ').map((name) => options.value(name)?.text),
     addresses,
     variables,

@@ -40,7 +40,7 @@ export async function checkSecrets(inspection: Inspection): Promise<Finding[]> {
 
 const mayReadUnnamed = ({ name, args }: Command) =>
   name === 'find' ||
-  (name.startsWith('docker') && args.includes('config')) ||
+  (name !== 'git' && args.includes('config')) ||
   (/grep$|^rg$/.test(name) && args.some((arg) => /^-\w*[rRu]|^--(?:recursive|no-ignore)/.test(arg)));
 
 function mayPrintVariables({ name, args, code }: Command, line: string): boolean {

@@ -5,7 +5,7 @@ import { unlessItFails } from '../../base/errors.ts';
 import { displayPath } from '../../base/paths.ts';
 import { smallText } from '../../safety/disk.ts';
 import { globTest } from '../../safety/globs.ts';
-import { composeTexts } from '../../safety/guard/compose.ts';
+import { composeTexts, isCompose } from '../../safety/guard/compose.ts';
 import { isDisposable } from '../../safety/guard/names.ts';
 import type { Finding } from '../../safety/guard/types.ts';
 import { mayHoldSecrets, secretFileKind } from '../../safety/secret-files.ts';
@@ -16,7 +16,7 @@ import type { Inspection } from '../inspection.ts';
 import { filtered, SEARCH_VALUES, SEARCHES } from './filters.ts';
 import { isCommitted, isReadable } from './reads.ts';
 import { Screen } from './screen.ts';
-import { credentialsIn, leftAfter } from './values.ts';
+import { leftAfter, strongValuesIn } from './values.ts';
 
 /** Such files lie near the top of a project, and searches are too common to walk further. */
 const MAX_FOLDERS = 40;
@@ -32,13 +32,13 @@ export async function checkUnnamedFiles(inspection: Inspection): Promise<Finding
   const { analysis, host } = inspection;
   const screen = new Screen(analysis.commands);
   const isShown = (command: Command) =>
-    command.name.startsWith('docker') ? screen.showsOutput(command) : screen.revealsInput(command);
+    isCompose(command) ? screen.showsOutput(command) : screen.revealsInput(command);
   const candidates = analysis.commands.filter((one) => one.remote === undefined && readerOf(one) && isShown(one));
   const findings: Finding[] = [];
   for (const command of candidates.slice(0, MAX_COMMANDS)) {
     for (const [file, linesOf] of readerOf(command)?.(command, inspection) ?? []) {
       const text = isReadable(file, inspection) ? '' : (smallText(file) ?? '');
-      const values = credentialsIn(text);
+      const values = strongValuesIn(text);
       const lines = (values.length > 0 && linesOf(text.split(/\r?\n/))) || [];
       if (leftAfter(screen.after(command), lines, values).length > 0 && !(await isCommitted(file, inspection)))
         findings.push({ rule: 'secrets.search', command, detail: displayPath(host, file) });
@@ -47,10 +47,11 @@ export async function checkUnnamedFiles(inspection: Inspection): Promise<Finding
   return findings;
 }
 
-function readerOf({ name, args, words }: Command) {
+function readerOf(command: Command) {
+  const { name, args, words } = command;
   if (words.some(({ source }) => source?.command.name === 'find')) return byFind;
   if (SEARCHES.test(name)) return bySearch;
-  return /^docker(?:-compose)?$/.test(name) && args.includes('config') ? byCompose : undefined;
+  return isCompose(command) && args.includes('config') ? byCompose : undefined;
 }
 
 function secretFilesIn(starts: Word[], { cwd }: Command, { host }: Inspection, isSkipped?: (name: string) => boolean) {
@@ -112,11 +113,7 @@ function byCompose(command: Command, { host }: Inspection): Printed[] {
   const isList = command.args.some((arg) =>
     /^-[qo]$|^--(?:quiet|output|services|volumes|images|profiles|no-)/.test(arg),
   );
-  const compose =
-    (!isList &&
-      [command.name, ...command.args].join().includes('compose') &&
-      composeTexts(command, host)?.join('\n')) ||
-    '';
+  const compose = (!isList && composeTexts(command, host)?.join('\n')) || '';
   const named = new Set(compose.match(/(?<=\s)[\w./-]*\.env[\w.]*/g));
   return [...new Set(['.env', ...named])].flatMap((name) =>
     pathsOf(literal(name), command.cwd, host).map(

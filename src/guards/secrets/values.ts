@@ -4,6 +4,8 @@ import type { Command } from '../../safety/shell/index.ts';
 import { filtered } from './filters.ts';
 
 const SECRET_NAME = /key|secret|token|pass|pwd|auth|cred|salt|private|dsn|sign|cert|session|cookie|webhook|pin\b/i;
+const PASSWORD_NAME = /(?:pass(?:word|wd|phrase)?|pwd|secret|token)$/i;
+const NOT_REAL = /pass|secret|dev|test|local|dummy|change|example|sample|your/i;
 const PLAIN_VALUE =
   /^(?:[\d.]{0,15}|[a-z][a-z_ ,./-]{0,40}\d{0,3}|[\w+]+:\/\/(?:\w*:?[a-z_]{0,12}@(?=localhost|127\.|\w+[:/]))?[\w.-]*(?::\d+)?[a-z/_.-]{0,40}\d?|(?:file|sqlite):[\w./]+)$/i;
 const MADE_UP =
@@ -30,6 +32,16 @@ export function valuesIn(text: string): string[] {
     return (SECRET_NAME.test(name) ? MADE_UP : PLAIN_VALUE).test(value) ? [] : value;
   });
   return [...credentialsIn(text), ...doubtful];
+}
+
+/** For settings that a command only passes through: also short passwords, if they mix characters as chosen ones do. */
+export function strongValuesIn(text: string): string[] {
+  const passwords = text.split(/\r?\n/).flatMap((line) => {
+    const [, name = '', value = ''] = SETTING.exec(line.slice(0, 2000)) ?? [];
+    const isMixed = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[^\s$/\\]{8,}$/.test(value);
+    return isMixed && PASSWORD_NAME.test(name) && !NOT_REAL.test(value) ? value : [];
+  });
+  return [...credentialsIn(text), ...passwords];
 }
 
 const isKeyLike = (value: string) => /^[\w+/=-]{24,}$/.test(value);

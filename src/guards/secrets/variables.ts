@@ -7,7 +7,7 @@ import { pathsOf } from '../../safety/shell/touched-files.ts';
 import type { Inspection } from '../inspection.ts';
 import { isReadable } from './reads.ts';
 import { Screen } from './screen.ts';
-import { credentialsIn, leftAfter } from './values.ts';
+import { leftAfter, strongValuesIn } from './values.ts';
 
 const MAX_COMMANDS = 50;
 /** A whole argument of the call, so that `!!process.env.KEY` and `process.env.KEY.length` do not count. */
@@ -22,7 +22,7 @@ export function checkVariables(line: string, inspection: Inspection): Finding[] 
     .flatMap((file) => (isReadable(file, inspection) ? [] : (smallText(file)?.match(/\b\w+=.+/g) ?? [])));
   const settings = [...Object.entries(host.env).map(([name, value]) => `${name}=${value}`), ...sourced];
   // One that the agent has typed itself is in the conversation already.
-  const values = credentialsIn(settings.join('\n')).filter((value) => !line.includes(value));
+  const values = strongValuesIn(settings.join('\n')).filter((value) => !line.includes(value));
   if (values.length === 0) return [];
   const screen = new Screen(analysis.commands);
   const shown = analysis.commands

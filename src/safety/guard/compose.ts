@@ -5,11 +5,19 @@ import { absolutePath, type Command, readOptions } from '../shell/index.ts';
 import { SCRATCH_NAME } from './names.ts';
 import type { Scene } from './types.ts';
 
+export const DOCKER = 'docker|podman|nerdctl|finch';
+const ENGINE_OPTIONS = '-c --context --config -H --host -l --log-level --connection --url -n --namespace';
 const USUAL_FILES = ['compose.yaml', 'compose.yml', 'docker-compose.yaml', 'docker-compose.yml'].flatMap((file) => [
   file,
   file.replace('.', '.override.'),
 ]);
 const REBUILT_VOLUME = /(?:^|[\W_])(?:node_modules|cache|target|vendor|bundle|venv|deps|build)$/i;
+
+/** Laravel's `sail` hands compose whatever it does not know itself. */
+export function isCompose({ name, words }: Command): boolean {
+  if (/^(?:(?:docker|podman)-compose|sail)$/.test(name)) return true;
+  return DOCKER.split('|').includes(name) && readOptions(words, ENGINE_OPTIONS).operands[0]?.text === 'compose';
+}
 
 export const isRebuilt = (volume: string) => SCRATCH_NAME.test(volume) || REBUILT_VOLUME.test(volume);
 

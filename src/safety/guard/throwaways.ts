@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { smallText } from '../disk.ts';
 import { type Command, readOptions } from '../shell/index.ts';
-import { composeProject, composeVolumes, givenFiles, isRebuilt, sharesVolumes } from './compose.ts';
+import { composeProject, composeVolumes, givenFiles, isCompose, isRebuilt, sharesVolumes } from './compose.ts';
 import { SCRATCH_NAME } from './names.ts';
 import type { Finding, Scene } from './types.ts';
 
@@ -33,11 +33,9 @@ export function isThrowaway({ rule }: Finding, command: Command, scene: Scene): 
 }
 
 function takesNoData(command: Command, scene: Scene): boolean {
-  const { name, words } = command;
-  const isCompose = name.endsWith('compose') || words.some(({ text }) => text === 'compose');
-  const { operands } = readOptions(words, isCompose ? '-f --file -p --project-name' : '');
+  const { operands } = readOptions(command.words, isCompose(command) ? '-f --file -p --project-name' : '');
   const texts = operands.map(({ text }) => text);
-  if (!isCompose) {
+  if (!isCompose(command)) {
     const names = texts.slice(texts.findIndex((text) => /^(?:rm|remove)$/.test(text)) + 1);
     return names.length > 0 && names.length < texts.length && names.every(isRebuilt);
   }

@@ -55,3 +55,7 @@ export function pathsOf(word: Word, cwd: string | undefined, context: ShellConte
   }
   return found;
 }
+
+/** The last source and the target of `mv` or `git mv`, as written. Empty for any other command. */
+export const movedBy = ({ name, args }: Command) =>
+  name === 'mv' || (name === 'git' && args[0] === 'mv') ? args.slice(-2) : [];

@@ -1,7 +1,7 @@
+import { DOCKER } from '../compose.ts';
 import type { Rule } from '../types.ts';
 
 const KUBECTL = 'kubectl|k|oc|kubecolor|kubectl.exe';
-const DOCKER = 'docker|podman|nerdctl|finch';
 /** A controller makes these again, or they have finished their work. */
 const REPLACEABLE = 'pod|pods|po|pod/*|pods/*|po/*|job|jobs|job/*|job.batch/*|events|event|lease|rs|replicaset';
 
