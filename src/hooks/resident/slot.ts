@@ -40,6 +40,8 @@ export class Slot {
     const [caller = '', parent = '', harness, eventName, cwd = '/', input = '', exported = ''] = fs
       .readFileSync(`${this.#pipe}.call`, 'utf8')
       .split('\0');
+    // The file keeps the slot taken for a while yet. Its raw payload and environment must not stay on disk with it.
+    fs.truncateSync(`${this.#pipe}.call`);
     this.#caller = caller;
     const env = environmentOf(exported);
     const host: Host = { ...engine, home: env.HOME || engine.home, cwd, env };
