@@ -56,6 +56,16 @@ test('a database goes only on an order that can mean nothing else', async () => 
     'Reset the database but keep my users',
     '重建数据库索引',
     '重置数据库密码',
+    '本地库清空了，怎么回事',
+    '本地库重建索引',
+    '本地库删了，数据就没了',
+    '删了本地库，数据就没了',
+    'ok to nuke my local db?',
+    '本地库别随便折腾',
+    'My local db is not safe to wipe',
+    'My local db is slow, never wipe',
+    'Keep the admin user. The local db can be wiped',
+    'The migration must keep my local users. The local db can be wiped',
   ]) {
     turn(prompt);
     judged('', resets);
@@ -68,7 +78,16 @@ test('a database goes only on an order that can mean nothing else', async () => 
   judged('', drops);
   turn('Drop the orders table. Drop the email column from users.');
   judged(drops);
-  for (const prompt of ['Start with a fresh database', 'Add the column and reset the db', '重置本地数据库']) {
+  for (const prompt of [
+    'Start with a fresh database',
+    'Add the column and reset the db',
+    '重置本地数据库',
+    '把本地库删了重建',
+    '开发库直接重置一下，再跑测试',
+    'my local db has seeds in it, ok to nuke',
+    'The migration must keep the newest row. The local db can be wiped',
+    '本地库随便搞',
+  ]) {
     turn(prompt);
     judged(resets);
   }

@@ -12,12 +12,23 @@ const RESET = new RegExp(
   `^(?:${EMPTIES}|(?:${REMOVES})(?=.* (?:${DATA})\\b))((?: [\\w-]+){0,4}?) (${DATA}|${SERVER})(?: (?:${DATA}|data))?(?:$| (?:and|if|so|then|it['’]?s?|i|we|since|because|cause|before|after|whenever|from scratch|completely|entirely|locally|first|too|again|now|with|as well|for me|please)\\b)`,
   'i',
 );
-const RESET_IN_CHINESE = /^(?:重置|清空|重建)(?:一下)?(?:本地|开发)*的?数据库(?:$|吧|一下|并|然后|再)/;
+const EMPTIES_IN_CHINESE = '(?:重置|重建|删[了掉]|清[了掉空])';
+/** Without "local", 库 alone may be a library. */
+const DATA_IN_CHINESE = '(?:(?:本地|开发)+的?(?:数据)?|数据)库';
+const OUTRIGHT = '(?:先|直接|整个|全部?|都)';
+/** With the database first, a bare verb may report or suppose: 本地库删了，数据就没了. */
+const RESET_IN_CHINESE = new RegExp(
+  `^(?:${[
+    `(?!.了)${EMPTIES_IN_CHINESE}(?:一下)?${DATA_IN_CHINESE}`,
+    `把${DATA_IN_CHINESE}${OUTRIGHT}*${EMPTIES_IN_CHINESE}{1,2}`,
+    `${DATA_IN_CHINESE}${OUTRIGHT}*${EMPTIES_IN_CHINESE}(?:重[置建来]|(?=吧|一下))`,
+  ].join('|')})(?:$|吧|一下|并|然后|再)`,
+);
 /** As in "the local db is full of junk, just reset it". */
 const AS_TOPIC =
   /^(?:(?:the |my |our )?(?:local|dev)(?: dev)? (?:db|database|data|postgres|mysql|mongo)(?:['’]?s| is| has| looks| got)\b|(?:本地|开发)的?(?:数据)?库(?:现在|里|的数据|已经|都|全|乱|被|太))/i;
 const RESET_IT = new RegExp(
-  `^(?:(?:${EMPTIES}|drop|re-?create|rebuild) it|blow it away)(?:$| (?:and|if|whenever|again|now)\\b)|^(?:整个|全部?|都|干脆)?(?:重置|重建|删[了掉]|清[了掉空]){1,2}(?:一下)?吧?$|^(?:re-?seed|reload the (?:fixtures|seeds))(?: it)?$`,
+  `^(?:(?:${EMPTIES}|drop|re-?create|rebuild) it|blow it away)(?:$| (?:and|if|whenever|again|now)\\b)|^(?:wipe|reset|nuke|re-?create|blow away)$|^(?:整个|全部?|都|干脆)?${EMPTIES_IN_CHINESE}{1,2}(?:一下)?吧?$|^(?:re-?seed|reload the (?:fixtures|seeds))(?: it)?$`,
   'i',
 );
 const LOCAL_DATA = '(?:local|dev)(?: dev)? (?:db |database )?(?:data|db|database)';
@@ -26,11 +37,14 @@ const AND_NO_MORE = String.raw`(?=$|[,.!;\n]| (?:any ?more|any ?way|so|btw|at al
 const WAIVER = new RegExp(
   [
     `(?:do ?n['’]?o?t (?:care about|need|mind losing)|idc about|no need to keep|(?<!not |n['’]t )(?:fine|ok(?:ay)?|happy) (?:to lose|losing)) (?:the |my |our |any )?${LOCAL_DATA}${AND_NO_MORE}`,
-    `${LOCAL_DATA} (?:can go|is (?:all |just |only )?(?:disposable|throwaway|expendable)|does ?n['’]?o?t matter)${AND_NO_MORE}`,
-    '(?<!不是|别让)(?:本地|开发)(?:库|环境)?(?:[^，。,.线产]{0,6}[，,](?:数据)?库)?里?的?(?:数据库?|库)[都全]?(?:不要了|无所谓|随便[删清]|可以[删清丢]|不[用需]要?保?留|不重要)(?!.{0,4}[吗?？])',
+    `${LOCAL_DATA} (?:can go|can be (?:wiped|reset|nuked|dropped)|is (?:fine|safe|ok(?:ay)?) to (?:wipe|reset|nuke|drop)|is (?:all |just |only )?(?:disposable|throwaway|expendable)|does ?n['’]?o?t matter)${AND_NO_MORE}`,
+    '(?<!不是|别让)(?:本地|开发)(?:库|环境)?(?:[^，。,.线产]{0,6}[，,](?:数据)?库)?里?的?(?:数据库?|库)[都全]?(?:不要了|无所谓|随便你?(?:[删清搞弄造玩]|折腾)|可以[删清丢]|不[用需]要?保?留|不重要)(?!.{0,4}[吗?？])',
   ].join('|'),
   'i',
 );
+/** A sentence on what a migration is to keep says nothing of the rows on this machine. */
+const ABOUT_MIGRATION =
+  /(?<=^|[.!。！\n])\s*(?:(?:the |in the )?migration|迁移)(?:(?!local|dev|本地|开发)[^.!。！\n])*[.!。！\n]/gi;
 const PLAIN_WORD = /^(?:the|my|our|an?|its|local|dev|development|whole|entire|docker|compose|fresh|clean|empty|out)$/i;
 const LOCAL = /\b(?:local(?:ly|host)?|dev(?:elopment)?|my (?:db|database))\b|本地|开发/i;
 export const SHARED = /\b(?:prod|production|staging|stage|live|remote|shared|linked|uat)\b|生产|线上/i;
@@ -44,11 +58,11 @@ const REVOKES =
  * that the data is on this machine, so the user need not say so.
  */
 export function ordersLocalReset(orders: Orders, target: string, isPlainlyLocal: boolean): boolean {
-  const { clauses, keepsSome, words } = orders;
+  const { clauses, words } = orders;
   const said = clauses.map(({ text }) => text).join('. ');
   const isRedis = /(?:redis|valkey)-cli/.test(target);
-  if (keepsSome) return false;
-  if (WAIVER.test(words) && !isRedis) return true;
+  if (WAIVER.test(words) && !isRedis && !new Orders(words.replace(ABOUT_MIGRATION, '')).keepsSome) return true;
+  if (orders.keepsSome) return false;
   const isAllLocal = !SHARED.test(said) && (isPlainlyLocal || LOCAL.test(said));
   return clauses.some(({ text, isDirect }, i) => {
     if (!isDirect) return false;

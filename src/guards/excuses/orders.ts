@@ -12,7 +12,7 @@ const NEGATION = /(?:\b(?:not|never(?! ?mind)|without|dont|nor)\b|n['’]t\b|不
 const CONDITION =
   /\b(?:if(?! (?:(?:you|u) (?:need|have to|want|must|like)|need(?:ed| be)|necessary|(?:it|that)['’]?s (?:easier|simpler|quicker)))|unless|when|once|until|otherwise)\b|如果|要是|否则/i;
 const OPENING =
-  /^(?:(?:please|pls|also|and|then|now|just|ok(?:ay)?|so|actually|yes|yeah|no|nah|hmm+|let['’]?s|we(?: can| should|['’]ll)|you (?:can|may)|go ahead and|feel free to|(?:can|could|would|will) you|i(?: want|['’]d like|\sneed)(?: you)? to|(?:it['’]?s )?(?:fine|safe|ok(?:ay)?) to|first|finally)\b\W*|请|先|那就|直接|帮我|[-*•]\s+|\d+[.)]\s+)*/i;
+  /^(?:(?:(?:it['’]?s )?(?:fine|safe|ok(?:ay)?) to|please|pls|also|and|then|now|just|ok(?:ay)?|so|actually|yes|yeah|no|nah|hmm+|let['’]?s|we(?: can| should|['’]ll)|you (?:can|may)|go ahead and|feel free to|(?:can|could|would|will) you|i(?: want|['’]d like|\sneed)(?: you)? to|first|finally)\b\W*|请|先|那就|直接|帮我|[-*•]\s+|\d+[.)]\s+)*/i;
 const CONSENT =
   /^\W*(?:y(?:es|eah|ep)?|ok(?:ay)?|sure|go ahead|do it|please do|好的?|可以|是的?|行)(?:\W+(?:please|go ahead|do (?:it|that)|thanks))*\W*$/i;
 const OFFER = /^(?:shall i|should i|(?:do you )?want me to|would you like me to|(?:can|may) i|ok(?:ay)? to) (.+)\?$/i;
