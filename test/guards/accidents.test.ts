@@ -64,6 +64,7 @@ test('a database goes only on an order that can mean nothing else', async () => 
     '本地库别随便折腾',
     'My local db is not safe to wipe',
     'My local db is slow, never wipe',
+    'The local db can be wiped.\n  - keep the admin user',
     'Keep the admin user. The local db can be wiped',
     'The migration must keep my local users. The local db can be wiped',
   ]) {

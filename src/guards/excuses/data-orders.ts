@@ -44,7 +44,7 @@ const WAIVER = new RegExp(
 );
 /** A sentence on what a migration is to keep says nothing of the rows on this machine. */
 const ABOUT_MIGRATION =
-  /(?<=^|[.!。！\n])\s*(?:(?:the |in the )?migration|迁移)(?:(?!local|dev|本地|开发)[^.!。！\n])*[.!。！\n]/gi;
+  /(?<=^|[.!。！\n]) *(?:(?:the |in the )?migration|迁移)(?:(?!local|dev|本地|开发)[^.!。！\n])*[.!。！\n]/gi;
 const PLAIN_WORD = /^(?:the|my|our|an?|its|local|dev|development|whole|entire|docker|compose|fresh|clean|empty|out)$/i;
 const LOCAL = /\b(?:local(?:ly|host)?|dev(?:elopment)?|my (?:db|database))\b|本地|开发/i;
 export const SHARED = /\b(?:prod|production|staging|stage|live|remote|shared|linked|uat)\b|生产|线上/i;
@@ -61,7 +61,7 @@ export function ordersLocalReset(orders: Orders, target: string, isPlainlyLocal:
   const { clauses, words } = orders;
   const said = clauses.map(({ text }) => text).join('. ');
   const isRedis = /(?:redis|valkey)-cli/.test(target);
-  if (WAIVER.test(words) && !isRedis && !new Orders(words.replace(ABOUT_MIGRATION, '')).keepsSome) return true;
+  if (WAIVER.test(words) && !isRedis && !orders.keepsSomeOutside(ABOUT_MIGRATION)) return true;
   if (orders.keepsSome) return false;
   const isAllLocal = !SHARED.test(said) && (isPlainlyLocal || LOCAL.test(said));
   return clauses.some(({ text, isDirect }, i) => {

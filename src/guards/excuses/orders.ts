@@ -111,8 +111,10 @@ export class Orders {
   readonly clearsUp: boolean;
   /** What each order to remove something is about. In "remove the import from a.ts" that is not the file. */
   readonly #removed: string[];
+  readonly #prompt: string;
 
   constructor(prompt: string) {
+    this.#prompt = prompt;
     this.clauses = clausesOf(prompt);
     this.words = ownWords(prompt);
     const objectOf = (text: string) => text.replace(REMOVE, '').replace(TAKE_BACK, '');
@@ -139,6 +141,10 @@ export class Orders {
           .split(/ and |[和、]/),
       )
       .map((thing) => thing.replace(PADDING, ' ').trim());
+  }
+
+  keepsSomeOutside(passages: RegExp): boolean {
+    return RESERVATION.test(this.#prompt.replace(passages, ''));
   }
 
   /**
