@@ -2,6 +2,7 @@ import path from 'node:path';
 import { findRepository, tryGit } from '../../base/git.ts';
 import { displayPath } from '../../base/paths.ts';
 import { realPath } from '../../safety/disk.ts';
+import { isCompose } from '../../safety/guard/compose.ts';
 import type { Finding } from '../../safety/guard/types.ts';
 import { mayHoldSecrets, secretFileKind } from '../../safety/secret-files.ts';
 import { findSecrets, type Secret } from '../../safety/secrets.ts';
@@ -38,10 +39,11 @@ export async function checkSecrets(inspection: Inspection): Promise<Finding[]> {
   return findings.filter((finding) => finding !== undefined);
 }
 
-const mayReadUnnamed = ({ name, args }: Command) =>
-  name === 'find' ||
-  (name !== 'git' && args.includes('config')) ||
-  (/grep$|^rg$/.test(name) && args.some((arg) => /^-\w*[rRu]|^--(?:recursive|no-ignore)/.test(arg)));
+function mayReadUnnamed(command: Command): boolean {
+  const { name, args } = command;
+  if (/grep$|^rg$/.test(name)) return args.some((arg) => /^-\w*[rRu]|^--(?:recursive|no-ignore)/.test(arg));
+  return name === 'find' || (args.includes('config') && isCompose(command));
+}
 
 function mayPrintVariables({ name, args, code }: Command, line: string): boolean {
   if (code !== undefined) return code.includes('env');

@@ -15,6 +15,8 @@ const SETTING = /^[\s#-]*(?:export\s+)?"?([\w.-]+)"?\s*(?:=|:(?=\s|$))\s*["']?(.
 const NO_SETTING = /^\s*(?:#[a-z ,.()-]*|\[[\w .-]+\]|[{}[\],]+)?\s*$/i;
 const HOST = /^(?:localhost|[a-z\d-]+(?:\.[a-z\d-]+)+)$/;
 
+const settingOn = (line: string) => SETTING.exec(line.slice(0, 2000))?.slice(1) ?? [];
+
 /** What looks like a credential wherever it stands. A key counts line by line. */
 export const credentialsIn = (text: string): string[] =>
   findSecrets(text)
@@ -24,7 +26,7 @@ export const credentialsIn = (text: string): string[] =>
 /** For a file that exists to hold credentials: every value but plain settings, such as a port or a feature flag. */
 export function valuesIn(text: string): string[] {
   const doubtful = text.split(/\r?\n/).flatMap((line) => {
-    const [, name, value = ''] = SETTING.exec(line.slice(0, 2000)) ?? [];
+    const [name, value = ''] = settingOn(line);
     if (name === undefined)
       return NO_SETTING.test(line)
         ? []
@@ -37,7 +39,7 @@ export function valuesIn(text: string): string[] {
 /** For settings that a command only passes through: also short passwords, if they mix characters as chosen ones do. */
 export function strongValuesIn(text: string): string[] {
   const passwords = text.split(/\r?\n/).flatMap((line) => {
-    const [, name = '', value = ''] = SETTING.exec(line.slice(0, 2000)) ?? [];
+    const [name = '', value = ''] = settingOn(line);
     const isMixed = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[^\s$/\\]{8,}$/.test(value);
     return isMixed && PASSWORD_NAME.test(name) && !NOT_REAL.test(value) ? value : [];
   });
