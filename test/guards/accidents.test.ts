@@ -176,3 +176,30 @@ test('compose is known under each of its names, and under no other', async () =>
   box.write({ '.env': 'DB_PASSWORD=Passw0rd1\nCACHE_PASSWORD=shop\n' });
   judged('docker compose config\n grep -rn PASSWORD .');
 });
+
+test('a command in a container is seen under every engine, and leave for the local database stops at this machine', async () => {
+  const { turn, judged } = await conversation({ 'compose.yaml': 'services:\n  db:\nvolumes:\n  pgdata:\n' });
+  const drops = (starts) => starts.map((start) => `${start} db psql -c 'DROP DATABASE shop'`).join('\n');
+  const here = drops([
+    ...['docker', 'podman', 'nerdctl', 'finch'].flatMap((engine) =>
+      ['exec', 'container exec', 'compose exec', 'compose run'].map((verb) => `${engine} ${verb}`),
+    ),
+    'podman-compose run',
+    'docker --log-level warn exec',
+    'docker -c desktop-linux exec',
+  ]);
+  const elsewhere = drops([
+    'docker --context office exec',
+    'docker -c office compose exec',
+    'docker -H ssh://office exec',
+    'docker-compose -f compose.yaml -H tcp://office:2376 exec',
+    'podman --connection office exec',
+    'podman --remote exec',
+    'DOCKER_HOST=ssh://office docker exec',
+    'export DOCKER_CONTEXT=office; docker compose exec',
+  ]);
+  turn('Look at the schema');
+  judged('', `${here}\n${elsewhere}`);
+  turn('Reset the local db');
+  judged(here, `${elsewhere}\n docker -c office compose down -v\n DOCKER_CONTEXT=office docker compose down -v`);
+});

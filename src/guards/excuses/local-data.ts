@@ -5,6 +5,7 @@ import { composeVolumes, isCompose } from '../../safety/guard/compose.ts';
 import { scriptFiles } from '../../safety/guard/sql.ts';
 import { keyLister } from '../../safety/guard/throwaways.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
+import { runsContainers, usesOtherEngine } from '../../safety/shell/containers.ts';
 import { type Command, readOptions } from '../../safety/shell/index.ts';
 import type { Conversation } from './conversation.ts';
 import { hasLeaveToReset, ordersAllVolumes, ordersDropped, ordersLocalReset, SHARED } from './data-orders.ts';
@@ -21,10 +22,11 @@ const ADDRESS =
   /\b(?:postgres|mysql|mariadb|mongodb|rediss?|sqlserver|libsql)[\w+]*:\/\/(?:[^\s@/]*@)?([^\s:/"'?]*)|\b(?:DB_|DATABASE_|PG|POSTGRES_|MYSQL_|REDIS_)HOST=["']?([^\s"']*)/g;
 
 /** Nothing in the command, its environment or the project's `.env` points at another machine. */
-function staysHere(command: Command, { host, project }: Scene, line: string): boolean {
+function staysHere(command: Command, { host, project, commands }: Scene, line: string): boolean {
   const { args, words, env, wrappers, cwd, remote } = command;
   const isElsewhere =
-    remote !== undefined && !wrappers.every((name) => /^(?:docker|podman|sudo|(?:ba)?sh$|npx|bundle)/.test(name));
+    remote !== undefined &&
+    !wrappers.every((name) => runsContainers(name) || /^(?:sudo|(?:ba)?sh$|npx|bundle)/.test(name));
   // Without options, dotenv loads the file that is read below.
   const isPlainDotenv = (name: string) =>
     name === 'dotenv' && command.script === undefined && /dotenv (?:run )?--\s/.test(line);
@@ -33,8 +35,11 @@ function staysHere(command: Command, { host, project }: Scene, line: string): bo
   const assigned = (variables: Command['env']) => Object.entries(variables).map(([name, value]) => `${name}=${value}`);
   const own = [...args.filter((arg) => !/\s/.test(arg)), remote ?? '', ...assigned(env)].join('\n');
   const isUnknown = words.some(({ resolved, text }) => !resolved && !/^\$\{?DATABASE_URL\}?$/.test(text));
+  // What runs in a container does not carry the options and variables of the command that started it.
   const isDockerElsewhere =
-    /^(?:ssh|tcp):/.test(env.DOCKER_HOST ?? host.env.DOCKER_HOST ?? '') || args.includes('--context');
+    /^(?:ssh|tcp):/.test(env.DOCKER_HOST ?? host.env.DOCKER_HOST ?? '') ||
+    args.includes('--context') ||
+    commands.some((other) => usesOtherEngine(other, host.env));
   if (isUnknown || isDockerElsewhere || SHARED.test(own.replaceAll('_', ' '))) return false;
   const files = [...new Set([project, cwd ?? project])].flatMap((folder) =>
     ['.env', '.env.local', '.env.development'].map((name) => smallText(path.join(folder, name)) ?? ''),
@@ -95,7 +100,9 @@ const takesOtherVolumes = (command: Command, scene: Scene) =>
 
 /** The agent has dumped a whole local database to a file in this turn, as the refusal would advise. Such a dump prints nothing. */
 function hasDump(scene: Scene, talk: Conversation): boolean {
-  return talk.done(/dump/).some(({ command, at, output }) => {
+  const done = talk.done(/dump/);
+  if (done.some(({ command }) => usesOtherEngine(command, scene.host.env))) return false;
+  return done.some(({ command, at, output }) => {
     const isWhole =
       /^(?:pg_dump(?:all)?|mysqldump|mariadb-dump)$/.test(command.name) &&
       !command.args.some((arg) => PART_OF_DUMP.test(arg));

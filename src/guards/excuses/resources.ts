@@ -3,6 +3,7 @@ import path from 'node:path';
 import { composeProject, composeVolumes, isCompose, sharesVolumes } from '../../safety/guard/compose.ts';
 import { databaseSubject, isAmong, madeBySql } from '../../safety/guard/sql.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
+import { isEngine } from '../../safety/shell/containers.ts';
 import { type Command, readOptions } from '../../safety/shell/index.ts';
 import type { Conversation, Done } from './conversation.ts';
 
@@ -141,7 +142,7 @@ export function isOwnResource(command: Command, scene: Scene, talk: Conversation
 function madeBy({ name, words }: Command, said: string[]): string | undefined {
   const at = said.findIndex((word) => MAKES.test(word));
   const verb = said[at];
-  const isDocker = /^(?:docker|podman)$/.test(name);
+  const isDocker = isEngine(name);
   if (!verb || said.includes('upgrade') || (name === 'docker' && said[0] === 'volume')) return undefined;
   if ((verb === 'install' && name !== 'helm') || (verb === 'run' && !isDocker && name !== 'kubectl')) return undefined;
   const given = readOptions(words, '--name --topic').value('--name --topic')?.text;

@@ -1,12 +1,11 @@
 // Which files and volumes a `docker compose` command works on.
 import path from 'node:path';
 import { smallText } from '../disk.ts';
+import { ENGINE_OPTIONS, isComposeProgram, isEngine } from '../shell/containers.ts';
 import { absolutePath, type Command, readOptions } from '../shell/index.ts';
 import { SCRATCH_NAME } from './names.ts';
 import type { Scene } from './types.ts';
 
-export const DOCKER = 'docker|podman|nerdctl|finch';
-const ENGINE_OPTIONS = '-c --context --config -H --host -l --log-level --connection --url -n --namespace';
 const USUAL_FILES = ['compose.yaml', 'compose.yml', 'docker-compose.yaml', 'docker-compose.yml'].flatMap((file) => [
   file,
   file.replace('.', '.override.'),
@@ -15,8 +14,8 @@ const REBUILT_VOLUME = /(?:^|[\W_])(?:node_modules|cache|target|vendor|bundle|ve
 
 /** Laravel's `sail` hands compose whatever it does not know itself. */
 export function isCompose({ name, words }: Command): boolean {
-  if (/^(?:(?:docker|podman)-compose|sail)$/.test(name)) return true;
-  return DOCKER.split('|').includes(name) && readOptions(words, ENGINE_OPTIONS).operands[0]?.text === 'compose';
+  if (isComposeProgram(name) || name === 'sail') return true;
+  return isEngine(name) && readOptions(words, ENGINE_OPTIONS).operands[0]?.text === 'compose';
 }
 
 export const isRebuilt = (volume: string) => SCRATCH_NAME.test(volume) || REBUILT_VOLUME.test(volume);

@@ -1,3 +1,4 @@
+import { runsContainers } from './containers.ts';
 import { runInterpreter } from './interpreters.ts';
 import { type Options, readOptions } from './options.ts';
 import { inputText, outputOf, rememberWrites } from './output.ts';
@@ -83,7 +84,7 @@ function unwrap(command: Command, subcommand: string[], wrapper: Wrapper, scope:
     list(command, scope);
     const remote = (command.name === 'adb' ? 'the device' : operands[subcommand.length]?.text) ?? command.name;
     outer = { ...outer, remote, cwd: undefined, env: {}, redirects: [], stdin: inputText(command, scope) };
-    const isContainer = /^(?:docker|podman|nerdctl)/.test(command.name);
+    const isContainer = runsContainers(command.name);
     if (isContainer) outer = { ...outer, ...inContainer(command, subcommand, options, scope) };
     const startsPod = subcommand[0] === 'run' && command.name === 'kubectl' && !options.has('-i --stdin --attach');
     if (startsPod || (isContainer && options.has('-d --detach'))) outer.background = true;

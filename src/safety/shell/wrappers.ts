@@ -1,3 +1,5 @@
+import { COMPOSE_PROGRAMS, DOCKER, ENGINE_OPTIONS } from './containers.ts';
+
 /** How a program names the command that it goes on to run. Lists are words with spaces between them. */
 export interface Wrapper {
   /** Options that take a value. */
@@ -22,10 +24,16 @@ export interface Wrapper {
 
 export const CONTAINER =
   '-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --net --entrypoint --platform -l --label -m --memory --cpus -h --hostname --add-host --cap-add --cap-drop --device --gpus --restart --pull --volumes-from --tmpfs --security-opt --shm-size --ulimit --index --link --pid --ipc --log-driver';
-const COMPOSE = '-f --file -p --project-name --profile --project-directory -H --host --context';
+const COMPOSE = '-f --file -p --project-name --profile --project-directory';
 const KUBE = '-n --namespace -c --container --context --kubeconfig --image --cluster';
 const NODE_RUNNER = '-p --package -w --workspace --filter -F --prefix -C --dir --cwd --registry --cache';
 const UV = '--with --from --python -p --project --directory --package --extra --group --env-file --index --spec';
+
+const execOrRun = (programs: string, groups: string[]) =>
+  programs
+    .split('|')
+    .flatMap((program) => groups.map((group) => `${program}${group} exec|${program}${group} run`))
+    .join('|');
 
 /** Keyed by program, or by program and subcommand; `|` separates other names. */
 const TABLE: Record<string, Wrapper> = {
@@ -94,17 +102,12 @@ const TABLE: Record<string, Wrapper> = {
   'aws ecs execute-command': { code: '--command', dashes: true, remote: true },
   ansible: { code: '-a --args', dashes: true, remote: true },
   'adb shell': { valued: '-s', joins: true, remote: true },
-  'docker exec|docker run|docker container exec|docker container run|podman exec|podman run|nerdctl exec|nerdctl run': {
-    valued: `${CONTAINER} -H --host --context`,
+  [execOrRun(DOCKER, ['', ' container'])]: { valued: `${CONTAINER} ${ENGINE_OPTIONS}`, skip: 1, remote: true },
+  [`${execOrRun(DOCKER, [' compose'])}|${execOrRun(COMPOSE_PROGRAMS, [''])}`]: {
+    valued: `${CONTAINER} ${COMPOSE} ${ENGINE_OPTIONS}`,
     skip: 1,
     remote: true,
   },
-  'docker compose exec|docker compose run|docker-compose exec|docker-compose run|podman compose exec|podman-compose exec':
-    {
-      valued: `${CONTAINER} ${COMPOSE}`,
-      skip: 1,
-      remote: true,
-    },
   'kubectl exec|oc exec|oc rsh|lxc exec|incus exec|multipass exec|limactl shell': {
     valued: KUBE,
     skip: 1,

@@ -1,5 +1,7 @@
-import { DOCKER } from '../compose.ts';
+import { COMPOSE_PROGRAMS, DOCKER } from '../../shell/containers.ts';
 import type { Rule } from '../types.ts';
+
+const EVERY_CONTAINER = new RegExp(String.raw`\$\((?:${DOCKER}) (?:ps|container ls)(?: -[aq]+| --all| --quiet)+\)`);
 
 const KUBECTL = 'kubectl|k|oc|kubecolor|kubectl.exe';
 /** A controller makes these again, or they have finished their work. */
@@ -56,7 +58,7 @@ export const CLUSTER_RULES: Rule[] = [
       `${DOCKER} volume rm|remove|prune`,
       `${DOCKER} system prune --volumes`,
       `${DOCKER} compose down|rm -v|--volumes`,
-      'docker-compose|podman-compose|sail down|rm -v|--volumes',
+      `${COMPOSE_PROGRAMS}|sail down|rm -v|--volumes`,
       `${DOCKER} rm -v|--volumes`,
       `${DOCKER} container rm -v|--volumes`,
       'podman system|machine reset',
@@ -70,8 +72,8 @@ export const CLUSTER_RULES: Rule[] = [
     harm: "remove every container on the machine, other projects' too",
     safer: 'Name the containers, or filter them by label.',
     match: [
-      [`${DOCKER} rm -f|--force`, /\$\((?:docker|podman) (?:ps|container ls)(?: -[aq]+| --all| --quiet)+\)/],
-      [`${DOCKER} container rm -f|--force`, /\$\((?:docker|podman) (?:ps|container ls)(?: -[aq]+| --all| --quiet)+\)/],
+      [`${DOCKER} rm -f|--force`, EVERY_CONTAINER],
+      [`${DOCKER} container rm -f|--force`, EVERY_CONTAINER],
       'podman rm -a|--all -f|--force',
     ],
     stops: ['docker rm -f $(docker ps -aq)'],
