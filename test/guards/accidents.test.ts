@@ -203,3 +203,56 @@ test('a command in a container is seen under every engine, and leave for the loc
   turn('Reset the local db');
   judged(here, `${elsewhere}\n docker -c office compose down -v\n DOCKER_CONTEXT=office docker compose down -v`);
 });
+
+test('a test environment counts only for a tool that would follow it', async () => {
+  const { box, judged } = await conversation({ artisan: '' });
+  const laravel = `php artisan migrate:fresh --env=testing
+    APP_ENV=testing php artisan db:wipe
+    docker compose exec app php artisan migrate:fresh --env testing`;
+  const diff = 'npx prisma migrate diff --from-migrations tests/migrations --shadow-database-url';
+  judged(
+    `NODE_ENV=test npx dotenv -e .env.test -- prisma migrate reset
+    DATABASE_URL=postgresql://localhost/shop_test npx prisma migrate reset
+    MIX_ENV=test mix ecto.reset
+    php bin/console doctrine:database:drop --force --env=test
+    ${diff} "$SHADOW_DATABASE_URL"
+    ${diff}=postgresql://localhost/shop_tmp`,
+    `NODE_ENV=test npx prisma migrate reset --force
+    DB_PASSWORD=test bin/rails db:drop
+    VIRTUAL_ENV=/opt/test python manage.py flush
+    ${diff} "$DATABASE_URL"
+    ${diff}=postgresql://localhost/shop
+    ${laravel}`,
+  );
+  box.write({ '.env.testing': 'DB_DATABASE=shop_test\n' });
+  judged(laravel);
+  box.write({ 'bootstrap/cache/config.php': '<?php return [];\n' });
+  judged('', laravel);
+});
+
+test('a pod on the line does not cover what is deleted beside it', async () => {
+  const { judged } = await conversation({});
+  judged(
+    `kubectl -n shop delete pod/db-0 job.batch/seed
+    kubectl delete pod,job -l app=db
+    kubectl --kubeconfig office.yaml delete pod "$POD" --grace-period 0
+    kubectl delete pods -A --field-selector status.phase=Failed`,
+    `kubectl -n shop delete pod/db-0 pvc/data-db-0
+    kubectl -n jobs delete pvc data
+    kubectl delete deployment events
+    kubectl delete pod,pvc -l app=db
+    kubectl delete pods --all`,
+  );
+});
+
+test.each(['Spent the morning typing in the products', 'I created some accounts to try it', '我在后台录了一批商品'])(
+  'leave to reset ends at "%s"',
+  async (news) => {
+    const { turn, judged } = await conversation({});
+    turn('Reset the local db whenever you need');
+    turn('Add a phone field');
+    judged('npx prisma migrate reset --force');
+    turn(news);
+    judged('', 'npx prisma migrate reset --force');
+  },
+);

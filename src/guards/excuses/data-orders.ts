@@ -50,8 +50,15 @@ const LOCAL = /\b(?:local(?:ly|host)?|dev(?:elopment)?|my (?:db|database))\b|本
 export const SHARED = /\b(?:prod|production|staging|stage|live|remote|shared|linked|uat)\b|生产|线上/i;
 const STANDING = /\b(?:(?:fine|ok(?:ay)?|safe|free) to|(?:you|u) (?:can|may|need)|whenever|any ?time)\b|随便|可以/i;
 /** After this, the database may hold more than it did when the user gave it up. */
-const REVOKES =
-  /\b(?:import|restor|dump|snapshot|load(?:ed)?\b|entered|copied|(?:real|prod\w*) data|by hand)|\b(?:keep|not|never|dont|stop)\b.{0,40}\b(?:db|database|data|wip|reset)|n['’]t\b.{0,40}\b(?:db|database|data|wip|reset)|导入|恢复|(?:别|不要|保留).{0,10}(?:库|数据)/i;
+const REVOKES = new RegExp(
+  [
+    String.raw`\b(?:import|restor|dump|snapshot|load(?:ed)?\b|copied|(?:real|prod\w*) data)|导入|恢复`,
+    String.raw`\b(?:enter(?:ed|ing)|(?:typ|key|fill)(?:ed|ing) (?:in|out)\b|by hand|manually|demo\b)|录[入了好]|手[工动]|填[了好完]|造[了好]|演示`,
+    String.raw`\b(?:added|created|inserted|made|put in|set up|built up|labell?(?:ed|ing))\b.{0,40}\b(?:data|rows|records|entries|accounts|users|content)\b`,
+    String.raw`(?:\b(?:keep|not|never|dont|stop)|n['’]t)\b.{0,40}\b(?:db|database|data|wip|reset)|(?:别|不要|保留).{0,10}(?:库|数据)`,
+  ].join('|'),
+  'i',
+);
 
 /**
  * `target` is the command or the file: a name that the order gives must be in it. `isPlainlyLocal`: it shows by itself

@@ -1,7 +1,6 @@
 import type { Command } from '../shell/index.ts';
 import { TAKES_DATA } from '../shell/wrappers.ts';
 import { hasToken, matchesArguments, wordsOf } from './match.ts';
-import { isScratchData } from './names.ts';
 import { RULES } from './rules/index.ts';
 import type { Finding, Pattern, Rule } from './types.ts';
 
@@ -27,19 +26,12 @@ export const hasRules = (program: string) => patternsFor(program).length > 0;
 
 /** The first rule whose patterns match. Patterns for `*` are tried on programs that no rule names. */
 export function matchRules(command: Command): Finding | undefined {
-  const { name, args, env } = command;
+  const { name, args } = command;
   const own = patternsFor(name.replace(/^(mkfs|newfs)[._].*|^(python|php)[\d.]+$/, '$1$2'));
   const candidates = own.length > 0 || TAKES_DATA.has(name) ? own : patternsFor('*');
-  const found = candidates.find(([, rule, pattern]) => {
-    if (!matchesArguments(pattern, command) || (rule.unless && hasToken(rule.unless, args))) return false;
-    const settings = Object.entries(env).flatMap(([key, value]) =>
-      /ENV|DATABASE|DB/.test(key) && value ? [value] : [],
-    );
-    return !rule.id.startsWith('database.') || ![...args, ...settings].some(namesScratch);
-  });
+  const found = candidates.find(
+    ([, rule, pattern]) => matchesArguments(pattern, command) && !(rule.unless && hasToken(rule.unless, args)),
+  );
   const asksForHelp = args[0] === 'help' || args.at(-1) === 'help' || args.at(-1) === '-h';
   return found && !asksForHelp && !hasToken(REHEARSAL, args) ? { rule: found[1].id } : undefined;
 }
-
-const namesScratch = (arg: string) =>
-  !/\s|\(/.test(arg) && (isScratchData(arg.replace(/^\w+:\/\/[^/]*|^\/tmp\//, '')) || arg.endsWith(':memory:'));

@@ -4,10 +4,14 @@ import { smallText } from '../disk.ts';
 import { type Command, readOptions } from '../shell/index.ts';
 import { composeProject, composeVolumes, givenFiles, isCompose, isRebuilt, sharesVolumes } from './compose.ts';
 import { SCRATCH_NAME } from './names.ts';
+import { isOnScratchDatabase } from './scratch-databases.ts';
 import type { Finding, Scene } from './types.ts';
 
 const LOCAL_CLUSTER = /^(?:kind-.+|k3d-.+|minikube|docker-desktop|rancher-desktop|orbstack|colima)$/;
-const KUBE_OPTIONS = '-n --namespace --context --kube-context -f --filename -k -l --selector --grace-period --timeout';
+const KUBE_OPTIONS =
+  '-n --namespace --context --kube-context -f --filename -k -l --selector --grace-period --timeout --field-selector --kubeconfig -s --server --cluster --user --as --token --request-timeout -o --output';
+/** A controller makes these again, or they have finished their work. */
+const REPLACEABLE = /^(?:pods?|po|jobs?(?:\.batch)?|events?|leases?|rs|replicasets?(?:\.apps)?)$/i;
 const EXPIRING_KEYS = /(?:^|[=:])(?:cache|rate[-_]?limit|throttle|lock)s?[:_-].*\*/i;
 const BUILT_PROGRAM = /^(?:\.\/)?(?:target|\.?build|dist|out|zig-out)\//;
 
@@ -22,6 +26,8 @@ export function keyLister({ name, words }: Command): Command | undefined {
 
 export function isThrowaway({ rule }: Finding, command: Command, scene: Scene): boolean {
   const { args, words, program } = command;
+  if (rule.startsWith('database.') && isOnScratchDatabase(command, scene)) return true;
+  if (rule === 'cluster.delete' && deletesOnlyReplaceable(command)) return true;
   if (rule === 'database.flush') return keyLister(command)?.args.some((arg) => EXPIRING_KEYS.test(arg)) === true;
   if (words.some(({ resolved }) => !resolved) || command.remote !== undefined) return false;
   if (rule === 'containers.volumes') return takesNoData(command, scene);
@@ -46,6 +52,14 @@ function takesNoData(command: Command, scene: Scene): boolean {
   if (isTestStack && !sharesVolumes(command, scene)) return true;
   // Without `-v`, a volume that has no name is left behind too, and nothing mounts it again. `rm` takes no others.
   return texts.includes('rm') || composeVolumes(command, scene)?.every(isRebuilt) === true;
+}
+
+function deletesOnlyReplaceable({ words }: Command): boolean {
+  const { has, operands } = readOptions(words, KUBE_OPTIONS);
+  const [verb, first = '', ...rest] = operands.map(({ text }) => text);
+  const isSweep = has('--all -A --all-namespaces') && !has('--field-selector');
+  const kinds = first.includes('/') ? [first, ...rest].map((object) => object.replace(/\/.*/s, '')) : first.split(',');
+  return verb === 'delete' && !isSweep && kinds.every((kind) => REPLACEABLE.test(kind));
 }
 
 function isInScratchCluster({ words, env }: Command, { host, commands }: Scene): boolean {

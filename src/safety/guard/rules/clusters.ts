@@ -4,8 +4,6 @@ import type { Rule } from '../types.ts';
 const EVERY_CONTAINER = new RegExp(String.raw`\$\((?:${DOCKER}) (?:ps|container ls)(?: -[aq]+| --all| --quiet)+\)`);
 
 const KUBECTL = 'kubectl|k|oc|kubecolor|kubectl.exe';
-/** A controller makes these again, or they have finished their work. */
-const REPLACEABLE = 'pod|pods|po|pod/*|pods/*|po/*|job|jobs|job/*|job.batch/*|events|event|lease|rs|replicaset';
 
 export const CLUSTER_RULES: Rule[] = [
   {
@@ -13,8 +11,7 @@ export const CLUSTER_RULES: Rule[] = [
     harm: 'delete workloads or stored data in a cluster',
     safer: 'Preview with `--dry-run=client`. To restart something, use `kubectl rollout restart`.',
     match: [
-      `${KUBECTL} delete !${REPLACEABLE}`,
-      `${KUBECTL} delete --all|-A|--all-namespaces !--field-selector`,
+      `${KUBECTL} delete`,
       `${KUBECTL} replace --force`,
       `${KUBECTL} apply --prune`,
       `${KUBECTL} drain --force|--delete-emptydir-data|--delete-local-data`,

@@ -12,6 +12,7 @@ export const MIGRATION_RULES: Rule[] = [
     match: [
       `${TASK_RUNNERS} ** ${WIPING_TASKS}`,
       'prisma migrate reset',
+      'prisma migrate diff --shadow-database-url',
       'prisma db push --force-reset|--accept-data-loss',
       'drizzle-kit push* --force',
       'typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm|mikro-orm schema:drop|schema:fresh|migration:fresh !--dump',
