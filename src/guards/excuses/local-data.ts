@@ -35,7 +35,7 @@ function staysHere(command: Command, { host, project, commands }: Scene, line: s
   const assigned = (variables: Command['env']) => Object.entries(variables).map(([name, value]) => `${name}=${value}`);
   const own = [...args.filter((arg) => !/\s/.test(arg)), remote ?? '', ...assigned(env)].join('\n');
   const isUnknown = words.some(({ resolved, text }) => !resolved && !/^\$\{?DATABASE_URL\}?$/.test(text));
-  // What runs in a container does not carry the options and variables of the command that started it.
+  // Tools such as ddev follow DOCKER_HOST too, and what runs in a container lacks the options of what started it.
   const isDockerElsewhere =
     /^(?:ssh|tcp):/.test(env.DOCKER_HOST ?? host.env.DOCKER_HOST ?? '') ||
     args.includes('--context') ||
@@ -63,16 +63,13 @@ export async function isLocalAndWanted(
   const { orders, context } = talk;
   const { name, args, remote } = command;
   if (rule === 'database.flush' && clearsOneKindOfKey(command, scene)) return true;
+  const isStack = isCompose(command);
   // The other commands of that rule reach every project's volumes.
-  if (
-    (rule === 'containers.volumes' && !isCompose(command)) ||
-    HOSTED.test(name) ||
-    !staysHere(command, scene, talk.line)
-  )
+  if ((rule === 'containers.volumes' && !isStack) || HOSTED.test(name) || !staysHere(command, scene, talk.line))
     return false;
   const line = [name, ...args].join(' ');
   const isPlainlyLocal =
-    isCompose(command) || remote !== undefined || /^(?:sqlite3|duckdb|ddev|lando) |localhost|127\.0/.test(line);
+    isStack || remote !== undefined || /^(?:sqlite3|duckdb|ddev|lando) |localhost|127\.0/.test(line);
   if (rule === 'containers.volumes' && takesOtherVolumes(command, scene) && !ordersAllVolumes(orders)) return false;
   if (ordersLocalReset(orders, line, isPlainlyLocal) || hasLeaveToReset(context, line, isPlainlyLocal)) return true;
   if (/^database\.(?:reset|roll-back-all)$/.test(rule) && hasDump(scene, talk)) return true;

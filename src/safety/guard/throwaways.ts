@@ -39,9 +39,10 @@ export function isThrowaway({ rule }: Finding, command: Command, scene: Scene): 
 }
 
 function takesNoData(command: Command, scene: Scene): boolean {
-  const { operands } = readOptions(command.words, isCompose(command) ? '-f --file -p --project-name' : '');
+  const isStack = isCompose(command);
+  const { operands } = readOptions(command.words, isStack ? '-f --file -p --project-name' : '');
   const texts = operands.map(({ text }) => text);
-  if (!isCompose(command)) {
+  if (!isStack) {
     const names = texts.slice(texts.findIndex((text) => /^(?:rm|remove)$/.test(text)) + 1);
     return names.length > 0 && names.length < texts.length && names.every(isRebuilt);
   }

@@ -7,10 +7,12 @@ export const DOCKER = 'docker|podman|nerdctl|finch';
 export const COMPOSE_PROGRAMS = 'docker-compose|podman-compose';
 /** Options that take a value and come before the subcommand. */
 export const ENGINE_OPTIONS = '-c --context --config -H --host -l --log-level --connection --url -n --namespace';
+const ENGINES = new Set(DOCKER.split('|'));
+const COMPOSERS = new Set(COMPOSE_PROGRAMS.split('|'));
 const ENGINE_HERE = /^(?:unix:|npipe:|(?:default|desktop-linux|rootless|colima|orbstack|rancher-desktop)$)/;
 
-export const isEngine = (name: string) => DOCKER.split('|').includes(name);
-export const isComposeProgram = (name: string) => COMPOSE_PROGRAMS.split('|').includes(name);
+export const isEngine = (name: string) => ENGINES.has(name);
+export const isComposeProgram = (name: string) => COMPOSERS.has(name);
 export const runsContainers = (name: string) => isEngine(name) || isComposeProgram(name);
 
 /** Whether a container command is sent to an engine that may be on another machine. */

@@ -1,4 +1,4 @@
-import { runsContainers } from './containers.ts';
+import { isComposeProgram, runsContainers } from './containers.ts';
 import { runInterpreter } from './interpreters.ts';
 import { type Options, readOptions } from './options.ts';
 import { inputText, outputOf, rememberWrites } from './output.ts';
@@ -102,7 +102,7 @@ function unwrap(command: Command, subcommand: string[], wrapper: Wrapper, scope:
 
 function inContainer(command: Command, subcommand: string[], options: Options, scope: Scope): Partial<Command> {
   const cwd = options.value('-w --workdir')?.text;
-  const isFresh = subcommand.at(-1) === 'run' && !`${command.name} ${subcommand[0]}`.includes('compose');
+  const isFresh = subcommand.at(-1) === 'run' && subcommand[0] !== 'compose' && !isComposeProgram(command.name);
   if (!isFresh || options.has('--volumes-from --privileged')) return { cwd };
   const mounts = options.values('-v --volume --mount').map(({ text }) => {
     const field = (names: string) => new RegExp(`(?:^|,)(?:${names})=([^,]+)`).exec(text)?.[1];
