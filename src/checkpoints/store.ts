@@ -17,6 +17,8 @@ const VERSION = 1;
 const HEAD = 'ref: refs/heads/none\n';
 const GIT_TIMEOUT_MS = 300_000;
 const LOCK_TIMEOUT_MS = 330_000;
+/** Coarse, so that a look at the history seldom has anything to write. */
+const USED_AT_STEP_MS = 600_000;
 
 export interface StoreState {
   root: string;
@@ -58,6 +60,7 @@ export class Store {
   readonly folder: string;
   readonly limits: Limits;
   readonly state: StoreState;
+  #saved: string | undefined;
 
   private constructor(host: Host, root: string, limits: Limits) {
     this.host = host;
@@ -67,7 +70,9 @@ export class Store {
     const now = host.now();
     const fresh = { root, open: [], modes: [], forced: [], bytes: 0, prunedAt: now, usedAt: now, limits };
     // Steps outlive a state that was damaged.
-    this.state = readState(this.folder) ?? { ...fresh, nextId: (this.steps().at(-1)?.id ?? 0) + 1 };
+    const saved = readState(this.folder);
+    this.#saved = JSON.stringify(saved);
+    this.state = saved ?? { ...fresh, nextId: (this.steps().at(-1)?.id ?? 0) + 1 };
     if (readText(this.path('git/HEAD')) !== HEAD) this.#create();
     // Under our lock, these can only be left over from a killed process.
     fs.rmSync(this.path('git/index.lock'), { force: true });
@@ -113,7 +118,12 @@ export class Store {
   }
 
   saveState(): void {
-    writeStored(this.path('state.json'), VERSION, { ...this.state, usedAt: this.host.now(), limits: this.limits });
+    const { state, limits } = this;
+    const now = this.host.now();
+    Object.assign(state, { limits, usedAt: now - state.usedAt < USED_AT_STEP_MS ? state.usedAt : now });
+    const text = JSON.stringify(state);
+    if (text !== this.#saved) writeStored(this.path('state.json'), VERSION, state);
+    this.#saved = text;
   }
 
   /** Finished steps, oldest first. */
