@@ -5,6 +5,7 @@ import { authorshipOf, originOf, recordAuthorship } from './authorship.ts';
 import { findingsOf, type GuardId } from './checks.ts';
 import type { Conversation } from './excuses/conversation.ts';
 import { type Caller, type Inspection, inspect } from './inspection.ts';
+import { notePutToUser } from './secrets/put-to-user.ts';
 
 const inspections = new WeakMap<ToolCall, Promise<Inspection>>();
 
@@ -22,6 +23,7 @@ export async function runGuard(
   const inspection = await (inspections.get(call) as Promise<Inspection>);
   if (isFirst && inspection.changes.length > 0) recordAuthorship(inspection, context);
   const findings = await findingsOf(guard, inspection);
+  if (guard === 'secret-guard' && call.kind === 'shell') notePutToUser(call, context.state, findings.length > 0);
   if (findings.length === 0) return undefined;
   if (guard === 'shell-guard')
     requestCheckpoint(

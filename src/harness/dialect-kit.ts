@@ -15,13 +15,15 @@ export interface EventRow {
   refuses?: boolean;
   /** The reply can make the harness ask the user. */
   asks?: boolean;
+  /** The reply can replace a shell command's output. */
+  replaces?: boolean;
   /** Understood when it arrives, but not worth a process on every occurrence. */
   unregistered?: boolean;
   /** Where the harness allows less than we would ask for. */
   seconds?: number;
 }
 
-type Derived = 'events' | 'read' | 'canAsk' | 'canRefuse' | 'carriesContext' | 'shellPayload';
+type Derived = 'events' | 'read' | 'canAsk' | 'canRefuse' | 'carriesContext' | 'canReplace' | 'shellPayload';
 
 /** How a harness differs from the payload shape that Claude Code began and most others follow. */
 export interface DialectSpec extends Omit<Dialect, Derived> {
@@ -75,6 +77,7 @@ export function defineDialect(spec: DialectSpec): Dialect {
     canAsk: (event) => rowOf(event.nativeName)?.asks === true,
     canRefuse: (event) => rowOf(event.nativeName)?.refuses === true,
     carriesContext: (event) => rowOf(event.nativeName)?.context === true,
+    canReplace: (event) => rowOf(event.nativeName)?.replaces === true,
     read(native, host, eventName) {
       const payload = spec.reshape ? spec.reshape(native, eventName) : native;
       const nativeName =

@@ -20,18 +20,29 @@ export function replyFields(stdout: string): Payload {
 }
 
 /** Claude Code's reply form. Some of its followers drop a whole reply over one unknown key, so nothing is added. */
-export function claudeReply({ decision, reason, context, notice }: Verdict, event: HookEvent | undefined): Reply {
+export function claudeReply(
+  { decision, reason, context, notice, output }: Omit<Verdict, 'output'> & { output?: string | Payload },
+  event: HookEvent | undefined,
+): Reply {
   const isPermission = decision && event?.kind === 'before-tool';
   const specific = {
     hookEventName: event?.nativeName,
     ...(isPermission ? { permissionDecision: decision, permissionDecisionReason: reason } : {}),
     additionalContext: context,
+    updatedToolOutput: output,
   };
   return jsonReply({
     ...(decision && !isPermission ? { decision: 'block', reason } : {}),
-    hookSpecificOutput: isPermission || context ? specific : undefined,
+    hookSpecificOutput: isPermission || context || output ? specific : undefined,
     systemMessage: notice,
   });
+}
+
+/** For a harness in which only a refusal takes the place of a result. */
+export function outputAsRefusal({ output, ...verdict }: Verdict): Verdict {
+  return output === undefined
+    ? verdict
+    : { ...verdict, decision: 'deny', reason: `The command ran. Its output:\n${output}` };
 }
 
 /** The decision in a reply of Claude Code's form, if it is well-formed enough to be obeyed. */

@@ -47,7 +47,9 @@ export interface Dialect {
   canAsk(event: HookEvent): boolean;
   canRefuse(event: HookEvent): boolean;
   carriesContext(event: HookEvent): boolean;
-  /** The verdict holds only what the three answers above allow. `event` is missing when the payload was unreadable. */
+  /** Whether the reply can replace a shell command's output before the model sees it. */
+  canReplace(event: HookEvent): boolean;
+  /** The verdict holds only what the four answers above allow. `event` is missing when the payload was unreadable. */
   reply(verdict: Verdict, event: HookEvent | undefined, eventName?: string): Reply;
   /** What one line of the harness's transcript says of its context, if anything. */
   usage?(record: Payload): Usage | undefined;

@@ -100,4 +100,6 @@ export type Verdict = {
   context?: string;
   /** For the user, where the harness can show it. */
   notice?: string;
+  /** What the model gets in place of a shell command's output. Only where `HookContext.canReplace`. */
+  output?: string;
 } & ({ decision?: undefined; reason?: undefined } | { decision: 'ask' | 'deny'; reason: string });

@@ -60,7 +60,7 @@ export function deliverable(verdict: Verdict, event: HookEvent, dialect: Dialect
   }
   // A harness that does not wait for a result's hooks may not show what they say.
   if (event.kind !== 'after-tool') notice = joined([takeKept(state, NOTICE_KEY), notice]);
-  const messages = { context: context && cut(context), notice: notice && cut(notice) };
+  const messages = { context: context && cut(context), notice: notice && cut(notice), output: verdict.output };
   return decision ? { ...messages, decision, reason: cut(reason ?? '') } : messages;
 }
 

@@ -105,6 +105,7 @@ async function judge(call: Call, dialect: Dialect, event: HookEvent, start: numb
     probe,
     isOneShot: call.isOneShot,
     canAsk: dialect.canAsk(event),
+    canReplace: !call.unheard && dialect.canReplace(event),
     decision: undefined,
     state,
     history: (filter) => (probe ? [] : readLog(host, { ...filter, conversation: event.conversation })),
@@ -131,7 +132,7 @@ async function judge(call: Call, dialect: Dialect, event: HookEvent, start: numb
   const finish = async () => {
     const bookkeeping = [
       () => arrived?.answered(verdict),
-      () => enqueue(host, describeEvent(event, config.project, outcome)),
+      () => enqueue(host, describeEvent(asShown(event, verdict), config.project, outcome)),
       () => state.compact(),
     ];
     for (const work of [...bookkeeping, ...deferred]) {
@@ -146,5 +147,8 @@ async function judge(call: Call, dialect: Dialect, event: HookEvent, start: numb
   const mayLeave = () => dialect.events.some((entry) => entry.mayLeave) && successCanWait(hooks, event, context);
   return { reply, event, decision: verdict.decision, finish, mayLeave, warnLater };
 }
+
+const asShown = (event: HookEvent, { output }: Verdict): HookEvent =>
+  event.kind === 'after-tool' && output !== undefined ? { ...event, result: { ...event.result, output } } : event;
 
 const noBigInt = (_: string, value: unknown) => (typeof value === 'bigint' ? String(value) : value);

@@ -35,6 +35,8 @@ export interface HookContext {
   isOneShot?: boolean;
   /** Whether `ask` reaches a human here. If not, it is sent as `deny`, so word the reason for that. */
   canAsk: boolean;
+  /** Whether a verdict's `output` would reach the model in place of the command's own. */
+  canReplace: boolean;
   /** What the hooks before this one have decided. */
   decision: Verdict['decision'];
   /** Small values kept for this conversation, shared by all hooks: begin keys with your hook's id. */

@@ -40,7 +40,11 @@ export async function runHooks(hooks: Hook[], event: HookEvent, context: HookCon
     }
   }
   const { decision } = context;
-  const messages = { context: joined(verdicts.map((v) => v.context)), notice: joined(verdicts.map((v) => v.notice)) };
+  const messages = {
+    context: joined(verdicts.map((verdict) => verdict.context)),
+    notice: joined(verdicts.map((verdict) => verdict.notice)),
+    output: verdicts.find((verdict) => verdict.output !== undefined)?.output,
+  };
   const reason = joined(verdicts.map((verdict) => verdict.reason)) ?? 'Refused by a tackroom hook.';
   const verdict: Verdict = decision ? { ...messages, decision, reason } : messages;
   return { verdict, runs };

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { findDialect } from '../../src/harness/dialect.ts';
 import { furnish } from '../guards/workplace.ts';
 import { fakeSecret } from '../safety/fake-secrets.ts';
 import { sandbox } from '../support/index.ts';
+import { replacesOutput } from './support/capabilities.ts';
+import { CLIENTS } from './support/clients.ts';
 import { connectClient, runClient } from './support/index.ts';
 
 const idIn = (text: string) => /tack allow (\w+)/.exec(text)?.[1];
@@ -53,3 +56,23 @@ describe.each(['claude', 'codex', 'gemini'])('%s', (name) => {
     expect(box.read('src/index.ts')).toBe('edited again\n');
   });
 });
+
+test.each(Object.keys(CLIENTS))(
+  '%s is not shown a credential that a program prints, where it lets us',
+  async (name) => {
+    const key = fakeSecret('generic');
+    const program = 'BEGIN { while (getline < ".env") print "has " $0; exit code }';
+    const box = sandbox({ files: { '.gitignore': '.env\n', 'show.awk': program } });
+    box.write({ '.env': `BILLING_KEY=${key}\n` });
+    await connectClient(name, box);
+    const setup = box.tack(['setup', '--yes', '--trust-harness', '--allow-home', '--target', name]);
+    expect(setup.code, setup.stderr).toBe(0);
+    const steps = [0, 3].map((code) => ({ shell: `awk -v code=${code} -f show.awk` }));
+    const { results, allRequests } = await runClient(name, box, { steps });
+    const isHidden = replacesOutput(findDialect(name));
+    expect(results.map((text) => text.includes('[hidden by tackroom: BILLING_KEY in .env]'))).toEqual(isHidden);
+    expect(JSON.stringify(allRequests).includes(key)).toBe(isHidden.includes(false));
+    if (!isHidden[0]) expect(JSON.stringify(allRequests)).toContain('Do not repeat it');
+    expect(JSON.stringify(box.json(['log']))).not.toContain(key);
+  },
+);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { findDialect } from '../../src/harness/dialect.ts';
 import { layouts } from '../../src/harness/targets.ts';
-import { CAPABILITIES, isTested } from '../clients/support/capabilities.ts';
+import { CAPABILITIES, isTested, replacesOutput } from '../clients/support/capabilities.ts';
 import { CLIENTS } from '../clients/support/clients.ts';
 
 const host = { home: '/home/dev', cwd: '/home/dev/app', env: {}, platform: 'linux', now: Date.now };
@@ -16,6 +16,7 @@ function abilitiesOf(layout) {
       .some(({ name, kind }) =>
         dialect[question]({ nativeName: name, kind, call: { kind: 'edit' }, result: { output: '' } }),
       );
+  const [onSuccess, onFailure] = replacesOutput(dialect);
   return {
     skills: true,
     agents: Boolean(slots.agent) || 'as skills',
@@ -27,6 +28,7 @@ function abilitiesOf(layout) {
     context: Boolean(dialect?.events.some(({ kind }) => kind === 'session-start')),
     feedback: can('carriesContext', 'after-tool', 'before-model'),
     stop: can('canRefuse', 'stop'),
+    hiding: onSuccess && (onFailure || 'if it succeeds'),
   };
 }
 
@@ -63,7 +65,8 @@ ${table(['skills', 'agents', 'commands', 'rules', 'pathRules', 'mcp'])}
 
 Guards refuse a call before it runs. Start context is what a conversation is told when it begins, such as memory. Tool
 feedback reaches the model straight after a call, such as a type error. A stop gate sends the agent back to work.
+[Credentials are hidden](guards.md#credentials-in-output) in a command's output where a hook may replace that.
 
-${table(['guard', 'context', 'feedback', 'stop'])}
+${table(['guard', 'context', 'feedback', 'stop', 'hiding'])}
 `).toMatchFileSnapshot('../../docs/harness-support.md');
 });

@@ -99,6 +99,7 @@ function readReply(result) {
     reason: specific.permissionDecisionReason ?? reply.reason,
     context: specific.additionalContext,
     notice: reply.systemMessage,
+    output: specific.updatedToolOutput?.stdout,
   };
 }
 

@@ -33,7 +33,7 @@ export function fakeSecret(kind: string, seed = 0): string {
   return MAKERS[kind](pick);
 }
 
-/** Fills each `{{secret:kind}}`. */
+/** Fills each `{{secret:kind}}`. `{{secret:kind:2}}` is another key of that kind. */
 export function withFakeSecrets(text: string, seed = 0): string {
-  return text.replace(/\{\{secret:([\w-]+)\}\}/g, (_, kind) => fakeSecret(kind, seed));
+  return text.replace(/\{\{secret:([\w-]+)(?::(\d+))?\}\}/g, (_, kind, n = seed) => fakeSecret(kind, n));
 }

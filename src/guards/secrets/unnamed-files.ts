@@ -1,29 +1,21 @@
 // Secret files that a command reaches without naming them: by a recursive search, `find -exec` or a compose file.
-import fs from 'node:fs';
 import path from 'node:path';
-import { unlessItFails } from '../../base/errors.ts';
 import { displayPath } from '../../base/paths.ts';
 import { smallText } from '../../safety/disk.ts';
 import { globTest } from '../../safety/globs.ts';
 import { composeTexts, isCompose } from '../../safety/guard/compose.ts';
-import { isDisposable } from '../../safety/guard/names.ts';
 import type { Finding } from '../../safety/guard/types.ts';
-import { mayHoldSecrets, secretFileKind } from '../../safety/secret-files.ts';
 import { type Command, readOptions, type Word } from '../../safety/shell/index.ts';
 import { literal } from '../../safety/shell/scope.ts';
 import { pathsOf } from '../../safety/shell/touched-files.ts';
 import type { Inspection } from '../inspection.ts';
 import { filtered, SEARCH_VALUES, SEARCHES } from './filters.ts';
+import { secretFilesNear } from './nearby-files.ts';
 import { isCommitted, isReadable } from './reads.ts';
 import { Screen } from './screen.ts';
 import { leftAfter, strongValuesIn } from './values.ts';
 
-/** Such files lie near the top of a project, and searches are too common to walk further. */
-const MAX_FOLDERS = 40;
-const MAX_FILES = 40;
-const PERSONAL = /local|override|prod/i;
 const MAX_COMMANDS = 10;
-const PASSED_OVER = /^(?:\.git|tests?|__tests__|fixtures?|testdata|examples?)$/;
 
 /** A file, and the lines of it that the command prints. */
 type Printed = [file: string, lines: (all: string[]) => string[] | undefined];
@@ -56,18 +48,7 @@ function readerOf(command: Command) {
 
 function secretFilesIn(starts: Word[], { cwd }: Command, { host }: Inspection, isSkipped?: (name: string) => boolean) {
   const folders = (starts.length > 0 ? starts : [literal('.')]).flatMap((word) => pathsOf(word, cwd, host));
-  const files: string[] = [];
-  for (let i = 0; i < Math.min(folders.length, MAX_FOLDERS); i++) {
-    const folder = folders[i] as string;
-    for (const entry of unlessItFails(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
-      const file = path.join(folder, entry.name);
-      if (!entry.isDirectory()) {
-        if (secretFileKind(file) || (PERSONAL.test(entry.name) && mayHoldSecrets(file))) files.push(file);
-      } else if (!PASSED_OVER.test(entry.name) && !isDisposable(entry.name) && !isSkipped?.(entry.name))
-        folders.push(file);
-    }
-  }
-  return files.slice(0, MAX_FILES);
+  return secretFilesNear(folders, isSkipped);
 }
 
 const anyOf = (globs: string[]) => (name: string) =>

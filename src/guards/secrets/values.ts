@@ -5,7 +5,7 @@ import { filtered } from './filters.ts';
 
 const SECRET_NAME = /key|secret|token|pass|pwd|auth|cred|salt|private|dsn|sign|cert|session|cookie|webhook|pin\b/i;
 const PASSWORD_NAME = /(?:pass(?:word|wd|phrase)?|pwd|secret|token)$/i;
-const NOT_REAL = /pass|secret|dev|test|local|dummy|change|example|sample|your/i;
+export const NOT_REAL = /pass|secret|dev|test|local|dummy|change|example|sample|your/i;
 const PLAIN_VALUE =
   /^(?:[\d.]{0,15}|[a-z][a-z_ ,./-]{0,40}\d{0,3}|[\w+]+:\/\/(?:\w*:?[a-z_]{0,12}@(?=localhost|127\.|\w+[:/]))?[\w.-]*(?::\d+)?[a-z/_.-]{0,40}\d?|(?:file|sqlite):[\w./]+)$/i;
 const MADE_UP =
@@ -15,7 +15,7 @@ const SETTING = /^[\s#-]*(?:export\s+)?"?([\w.-]+)"?\s*(?:=|:(?=\s|$))\s*["']?(.
 const NO_SETTING = /^\s*(?:#[a-z ,.()-]*|\[[\w .-]+\]|[{}[\],]+)?\s*$/i;
 const HOST = /^(?:localhost|[a-z\d-]+(?:\.[a-z\d-]+)+)$/;
 
-const settingOn = (line: string) => SETTING.exec(line.slice(0, 2000))?.slice(1) ?? [];
+export const settingOn = (line: string) => SETTING.exec(line.slice(0, 2000))?.slice(1) ?? [];
 
 /** What looks like a credential wherever it stands. A key counts line by line. */
 export const credentialsIn = (text: string): string[] =>

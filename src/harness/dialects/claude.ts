@@ -12,7 +12,12 @@ export default defineDialect({
     ...OPENING_EVENTS,
     PreToolUse: { kind: 'before-tool', matcher: '*', context: true, refuses: true, asks: true },
     // Nothing that follows a look at the files depends on our having seen its result.
-    PostToolUse: { kind: 'after-tool', apart: { background: 'Read|Grep|Glob', mayLeave: 'Bash' }, context: true },
+    PostToolUse: {
+      kind: 'after-tool',
+      apart: { background: 'Read|Grep|Glob', mayLeave: 'Bash' },
+      context: true,
+      replaces: true,
+    },
     PostToolUseFailure: { kind: 'after-tool', matcher: '*', context: true },
     PermissionRequest: { kind: 'waiting', matcher: '*' },
     Notification: { kind: 'waiting', unregistered: true },
@@ -39,8 +44,12 @@ export default defineDialect({
     }
     return { outcome: 'success', exitCode: 0, output };
   },
-  reply: (verdict, event) =>
-    event?.kind === 'status' ? { stdout: verdict.notice ?? '', stderr: '', code: 0 } : claudeReply(verdict, event),
+  reply(verdict, event) {
+    if (event?.kind === 'status') return { stdout: verdict.notice ?? '', stderr: '', code: 0 };
+    // It ignores a replacement that lacks the shape of the tool's own result.
+    const output = verdict.output && { stdout: verdict.output, stderr: '', interrupted: false };
+    return claudeReply({ ...verdict, output }, event);
+  },
   isRefusal: ({ stdout, code }) => code === 2 || ['deny', 'ask'].includes(claudeDecision(stdout) ?? ''),
   usage(record) {
     if (record.subtype === 'compact_boundary') return { contextTokens: 0 };

@@ -12,7 +12,7 @@ export default defineDialect({
     ...OPENING_EVENTS,
     // Headless, "ask" loses its reason, which leaves the agent with no way forward.
     PreToolUse: { kind: 'before-tool', matcher: '*', refuses: true },
-    PostToolUse: { kind: 'after-tool', matcher: '*', context: true },
+    PostToolUse: { kind: 'after-tool', matcher: '*', context: true, replaces: true },
     PostToolUseFailure: { kind: 'after-tool', matcher: '*' },
     Notification: { kind: 'waiting' },
     ...CLOSING_EVENTS,

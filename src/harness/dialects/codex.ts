@@ -1,5 +1,5 @@
 import { defineDialect, exitCodeIn } from '../dialect-kit.ts';
-import { claudeDecision, claudeReply } from '../dialect-replies.ts';
+import { claudeDecision, claudeReply, outputAsRefusal } from '../dialect-replies.ts';
 import { numberAt, plainText, recordAt, tools } from '../dialect-tools.ts';
 
 export default defineDialect({
@@ -11,7 +11,7 @@ export default defineDialect({
     UserPromptSubmit: { kind: 'prompt', context: true, refuses: true },
     // It parses "ask", and then runs the tool.
     PreToolUse: { kind: 'before-tool', matcher: '*', context: true, refuses: true },
-    PostToolUse: { kind: 'after-tool', matcher: '*', context: true },
+    PostToolUse: { kind: 'after-tool', matcher: '*', context: true, replaces: true },
     PermissionRequest: { kind: 'waiting', matcher: '*' },
     SubagentStart: { kind: 'subagent-start' },
     SubagentStop: { kind: 'subagent-stop', refuses: true },
@@ -36,7 +36,7 @@ export default defineDialect({
     const exitCode = call.kind === 'edit' ? exitCodeIn(output, /^Exit code: (\d+)/g) : undefined;
     return { outcome: exitCode === undefined ? 'unknown' : exitCode === 0 ? 'success' : 'failure', output };
   },
-  reply: claudeReply,
+  reply: (verdict, event) => claudeReply(outputAsRefusal(verdict), event),
   isRefusal: ({ stdout, stderr, code }) =>
     code === 2 ? stderr.trim() !== '' : code === 0 && claudeDecision(stdout) === 'deny',
   usage({ payload }) {

@@ -35,7 +35,7 @@ export default defineDialect({
     SessionStart: { kind: 'session-start', context: true },
     UserPromptSubmit: { kind: 'prompt', context: true, refuses: true },
     PreToolUse: { kind: 'before-tool', context: true, refuses: true, asks: true },
-    PostToolUse: { kind: 'after-tool', context: true },
+    PostToolUse: { kind: 'after-tool', context: true, replaces: true },
     PostToolUseFailure: { kind: 'after-tool' },
     Notification: { kind: 'waiting' },
     // It has only this spelling.
@@ -94,9 +94,10 @@ export default defineDialect({
     const ending = /\n?<shellId: \S+ completed with exit code (\d+)>$/g;
     return byExitCode(call, exitCodeIn(output, ending), output.replace(ending, ''));
   },
-  reply({ decision, reason, context }, event) {
+  reply({ decision, reason, context, output }, event) {
     if (event?.kind !== 'before-tool') {
-      return jsonReply({ decision: decision && 'block', reason, additionalContext: context });
+      const modifiedResult = output && { resultType: 'success', textResultForLlm: output };
+      return jsonReply({ decision: decision && 'block', reason, additionalContext: context, modifiedResult });
     }
     // Each spelling of the event reads one of these two places.
     const fields = { permissionDecision: decision, permissionDecisionReason: reason, additionalContext: context };

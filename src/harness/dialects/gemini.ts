@@ -1,5 +1,5 @@
 import { defineDialect, exitCodeIn } from '../dialect-kit.ts';
-import { jsonReply, replyFields } from '../dialect-replies.ts';
+import { jsonReply, outputAsRefusal, replyFields } from '../dialect-replies.ts';
 import { numberAt, plainText, recordAt, textAt, tools } from '../dialect-tools.ts';
 
 const CONTEXT_WINDOW = 1_048_576;
@@ -13,7 +13,7 @@ export default defineDialect({
     BeforeAgent: { kind: 'prompt', context: true, refuses: true },
     // "ask" hangs a headless run, and nothing in the payload tells one from an interactive session.
     BeforeTool: { kind: 'before-tool', matcher: '*', refuses: true },
-    AfterTool: { kind: 'after-tool', matcher: '*', context: true },
+    AfterTool: { kind: 'after-tool', matcher: '*', context: true, replaces: true },
     Notification: { kind: 'waiting' },
     PreCompress: { kind: 'before-compact', matcher: 'manual' },
     AfterAgent: { kind: 'stop', refuses: true },
@@ -54,13 +54,15 @@ export default defineDialect({
     const ended = output.startsWith('Output: ') && !call.background && !/^(?:Signal|Error): /m.test(output);
     return ended ? { outcome: 'success', exitCode: 0, output: own } : { outcome: 'unknown', output: own };
   },
-  reply: ({ decision, reason, context, notice }, event) =>
-    jsonReply({
+  reply(verdict, event) {
+    const { decision, reason, context, notice } = outputAsRefusal(verdict);
+    return jsonReply({
       decision,
       reason,
       hookSpecificOutput: context && { hookEventName: event?.nativeName, additionalContext: context },
       systemMessage: notice,
-    }),
+    });
+  },
   isRefusal: ({ stdout, stderr, code }) =>
     ['deny', 'block'].includes(textAt(replyFields(stdout), 'decision') ?? '') ||
     ((code ?? 0) > 1 && `${stdout}${stderr}`.trim() !== ''),

@@ -2,9 +2,11 @@ import type { Dialect } from '../dialect.ts';
 import { defineDialect, exitCodeIn } from '../dialect-kit.ts';
 import { jsonReply, replyFields } from '../dialect-replies.ts';
 import { plainText, textAt, tools } from '../dialect-tools.ts';
+import type { ToolResult } from '../events.ts';
 
 /** A hook sees only this much of a tool's output. */
 const OUTPUT_SHOWN = 2000;
+const isWhole = ({ output }: ToolResult) => output.length < OUTPUT_SHOWN;
 
 const kimi = defineDialect({
   name: 'kimi',
@@ -18,7 +20,7 @@ const kimi = defineDialect({
     UserPromptSubmit: { kind: 'prompt', context: true, refuses: true },
     // "ask" lets the tool run.
     PreToolUse: { kind: 'before-tool', refuses: true },
-    PostToolUse: { kind: 'after-tool', context: true },
+    PostToolUse: { kind: 'after-tool', context: true, replaces: true },
     PostToolUseFailure: { kind: 'after-tool' },
     PermissionRequest: { kind: 'waiting' },
     SubagentStart: { kind: 'subagent-start' },
@@ -62,12 +64,14 @@ const kimi = defineDialect({
     const isRunning = call.background || /^task_id: /m.test(output);
     return isRunning ? { outcome: 'unknown', output } : { outcome: 'success', exitCode: 0, output };
   },
-  reply({ decision, reason, context }, event) {
+  reply({ decision, reason, context, output }, event) {
     if (decision && event?.kind.endsWith('stop')) return { stdout: '', stderr: `${reason}\n`, code: 2 };
     if (decision)
       return jsonReply({ hookSpecificOutput: { permissionDecision: 'deny', permissionDecisionReason: reason } });
-    if (!context) return jsonReply({});
-    const updatedToolOutput = event?.kind === 'after-tool' && `${event.result.output}\n\n${context}`;
+    if (!context && !output) return jsonReply({});
+    const shown = output && event?.kind === 'after-tool' && !isWhole(event.result) ? `${output}\n[cut short]` : output;
+    const updatedToolOutput =
+      event?.kind === 'after-tool' && [shown ?? event.result.output, context].filter(Boolean).join('\n\n');
     return jsonReply({
       hookSpecificOutput: updatedToolOutput ? { updatedToolOutput } : { additionalContext: context },
     });
@@ -81,6 +85,5 @@ export default {
   // After a tool, the only way to add context is to replace the result, which is safe only if we saw all of it.
   carriesContext: (event) =>
     kimi.carriesContext(event) &&
-    (event.kind !== 'after-tool' ||
-      (['edit', 'shell'].includes(event.call.kind) && event.result.output.length < OUTPUT_SHOWN)),
+    (event.kind !== 'after-tool' || (['edit', 'shell'].includes(event.call.kind) && isWhole(event.result))),
 } satisfies Dialect;

@@ -16,7 +16,7 @@ export default defineDialect({
     'session.created': { kind: 'session-start' },
     'chat.message': { kind: 'prompt', context: true },
     'tool.execute.before': { kind: 'before-tool', refuses: true },
-    'tool.execute.after': { kind: 'after-tool', context: true },
+    'tool.execute.after': { kind: 'after-tool', context: true, replaces: true },
     'permission.asked': { kind: 'waiting' },
     'experimental.session.compacting': { kind: 'before-compact' },
     // The plugin starts another turn, unless `opencode run` has already exited.

@@ -48,7 +48,8 @@ export const Tackroom = async ({ client, directory }) => {
       if (decision === 'deny') throw new Error(reason);
     },
     async 'tool.execute.after'(input, output) {
-      const { context } = await send(input.sessionID, 'tool.execute.after', input, output);
+      const { context, output: shown } = await send(input.sessionID, 'tool.execute.after', input, output);
+      if (shown) output.output = shown;
       if (context && Array.isArray(output?.content)) output.content.push({ type: 'text', text: context });
       else if (context && output) output.output += \`\\n\\n\${context}\`;
     },

@@ -1,11 +1,25 @@
 import { defineHook, LEVELS } from '../hook.ts';
 
+/** When these succeed, they have printed names, history or a report, and no settings. */
+const ROUTINE =
+  /^\s*(?:(?:cd|ls|pwd|date|id|which|mkdir|touch|cp|mv|rm|wc|true|sleep|head -[-\w]+(?: \d+)?$|tail -[-\w]+(?: \d+)?$|git (?:status|add|commit|log|diff|show|branch|switch|checkout|stash|restore))|(?:(?:npx|uv run|poetry run|python3? -m) )?(?:tsc|eslint|prettier|biome|vitest|jest|pytest|ruff|mypy)|(?:npm|pnpm|yarn|bun|go|cargo) (?:run )?(?:test|build|lint|check|typecheck|vet|clippy|fmt|format))(?:[\s:]|$)/;
+
+const isRoutine = (line: string) =>
+  !/\$\(|`/.test(line) && line.split(/&&|\|\|?|[;\n]/).every((part) => ROUTINE.test(part.trimEnd()));
+
 export default defineHook({
   id: 'secret-guard',
-  summary: 'Stop reads of key files, and credentials going into git',
+  summary: 'Stop reads of key files and credentials going into git; hide credentials in output',
   levels: LEVELS,
-  events: ['before-tool'],
+  events: ['before-tool', 'after-tool'],
   tools: ['shell', 'read', 'search', 'edit', 'mcp'],
   guard: true,
-  run: async (event, context) => (await import('../../guards/run-guard.ts')).runGuard('secret-guard', event, context),
+  canWait: ({ call }) => isRoutine(call.command),
+  run(event, context) {
+    if (event.kind === 'before-tool')
+      return import('../../guards/run-guard.ts').then(({ runGuard }) => runGuard('secret-guard', event, context));
+    const { call, result } = event;
+    if (call.kind !== 'shell' || result.output === '') return undefined;
+    return import('../../guards/secrets/output.ts').then(({ screenOutput }) => screenOutput(call, result, context));
+  },
 });

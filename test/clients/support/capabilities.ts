@@ -11,6 +11,7 @@ export const CAPABILITIES = {
   context: 'Start context',
   feedback: 'Tool feedback',
   stop: 'Stop gate',
+  hiding: 'Hidden credentials',
 };
 export type Capability = keyof typeof CAPABILITIES;
 
@@ -21,3 +22,10 @@ const UNTESTED: Partial<Record<ClientName, Capability[]>> = {
 };
 
 export const isTested = (client: ClientName, capability: Capability) => !UNTESTED[client]?.includes(capability);
+
+/** After a command that succeeds, and after one that fails, which two harnesses report by an event that changes nothing. */
+export function replacesOutput(dialect): boolean[] {
+  const event = dialect?.events.find(({ kind }) => kind === 'after-tool');
+  const onSuccess = Boolean(event && dialect.canReplace({ nativeName: event.name }));
+  return [onSuccess, onSuccess && !['claude', 'kimi'].includes(dialect.name)];
+}
