@@ -1,5 +1,8 @@
 import type { Host } from '../base/host.ts';
 import { displayPath } from '../base/paths.ts';
+import type { ToolCall } from '../harness/events.ts';
+import type { UserRule } from '../hooks/config.ts';
+import type { HookContext } from '../hooks/hook.ts';
 import { loadSettings } from '../hooks/settings.ts';
 import { findingsOf, GUARD_IDS } from './checks.ts';
 import { inspect } from './inspection.ts';
@@ -18,15 +21,21 @@ export async function explainCommand(command: string, host: Host, { powershell, 
     cwd: host.cwd,
     shell: powershell ? 'powershell' : 'posix',
     background: false,
+    name: 'Bash',
+    input: { command },
   } as const;
   const { config, switches, problems } = await loadSettings(host);
   for (const problem of problems) warn(problem);
   const guards = GUARD_IDS.filter((id) => switches.some(({ hook, on }) => on && hook.id === id));
   const inspection = await inspect(call, { host, config, authorship: () => undefined, warn });
   const findings = (await Promise.all(guards.map((guard) => findingsOf(guard, inspection)))).flat();
+  const rules = switches.flatMap(({ hook, on }) => (on && hook.rule) || []);
+  const ownRules = rules.length > 0 ? await matchingRules(rules, call, { host, config }) : [];
+  const isStopped = findings.length > 0 || ownRules.some(({ action }) => action !== 'warn');
   return {
-    verdict: findings.length > 0 ? ('stop' as const) : ('pass' as const),
+    verdict: isStopped ? ('stop' as const) : ('pass' as const),
     findings: explainFindings(findings),
+    ownRules,
     commands: inspection.analysis.commands.map((found) => ({
       text: commandText(found),
       folder: found.cwd === undefined || found.remote ? found.cwd : displayPath(inspection.host, found.cwd),
@@ -38,4 +47,12 @@ export async function explainCommand(command: string, host: Host, { powershell, 
     guardsOff: GUARD_IDS.filter((id) => !guards.includes(id)),
     syntaxErrors: inspection.analysis.errors,
   };
+}
+
+async function matchingRules(rules: UserRule[], call: ToolCall, place: Pick<HookContext, 'host' | 'config'>) {
+  const { matchesRule } = await import('../hooks/user/rule.ts');
+  const { concerns } = await import('../hooks/user/user-hooks.ts');
+  return rules
+    .filter((rule) => concerns(rule, call) && matchesRule(rule, call, place))
+    .map(({ name, action, message }) => ({ name, action, message }));
 }

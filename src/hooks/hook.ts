@@ -1,6 +1,7 @@
 import type { Config, Scope } from '../base/config/config.ts';
 import type { Host } from '../base/host.ts';
 import type { CallOf, EventKind, EventOf, HookEvent, ToolKind, Verdict } from '../harness/events.ts';
+import type { UserRule } from './config.ts';
 import type { AuditKind, LogFilter, LoggedEvent } from './log/record.ts';
 import type { ConversationState } from './state.ts';
 
@@ -81,6 +82,7 @@ export interface Hook<Event = HookEvent> {
   last?: boolean;
   /** For a user's own rule or command: which `tack.toml` it is from, and whether it must wait for more trust. */
   scope?: Scope;
+  rule?: UserRule;
   needsTrust?(accepted: Config['accepted']): boolean;
   /**
    * Asked before a shell command. True if the agent need not wait for this hook should the command succeed: it still

@@ -15,9 +15,14 @@ export function commandsOf(call: ShellLine, host: Host, options: ShellOptions = 
 export function gitCommands(call: CallOf<'shell'>, host: Host, subcommand: string) {
   return commandsOf(call, host).flatMap((command) => {
     if (command.name !== 'git' || command.remote || command.cwd === undefined) return [];
-    const global = readOptions(command.words, '-C -c --git-dir --work-tree --namespace', 1);
-    const [name, ...words] = global.operands;
-    const folders = global.values('-C').map(({ text }) => text);
-    return name?.text === subcommand ? [{ cwd: resolvePath(host, command.cwd, ...folders), words }] : [];
+    const { verb, words, folders } = readGit(command);
+    return verb === subcommand ? [{ cwd: resolvePath(host, command.cwd, ...folders), words }] : [];
   });
+}
+
+/** A git command's subcommand, the arguments of that, and the folders given with `-C`. */
+export function readGit(command: Command) {
+  const global = readOptions(command.words, '-C -c --git-dir --work-tree --namespace', 1);
+  const [name, ...words] = global.operands;
+  return { verb: name?.text, words, folders: global.values('-C').map(({ text }) => text) };
 }

@@ -22,7 +22,7 @@ export default tackCommand('explain', {
     const { explainCommand } = await import('../../guards/explain.ts');
     const warn = (problem: unknown) => terminal.warn(errorMessage(problem));
     const explanation = await explainCommand(line, terminal.host, { powershell, warn });
-    const { verdict, findings, commands, guardsOff, syntaxErrors } = explanation;
+    const { verdict, findings, ownRules, commands, guardsOff, syntaxErrors } = explanation;
     const rows = commands.slice(0, 50).map(({ text, folder, remote, through, script, rules }) => {
       const notes = [
         remote ? `on ${remote}` : folder === '.' ? '' : `in ${folder ?? 'an unknown folder'}`,
@@ -38,6 +38,7 @@ export default tackCommand('explain', {
       [
         verdict === 'stop' ? red('Stop.') : `${green('Pass.')} No guard objects, as things stand in this folder.`,
         ...findings.map(({ rule, harm, safer }) => `\n${bold(rule)}\n  ${harm}\n  ${safer}`),
+        ...ownRules.map(({ name, action, message }) => `\n${bold(name)} (tack.toml rule: ${action})\n  ${message}`),
         rows.length > 0 ? `\nIt runs:\n${table(rows, '  ')}` : '\nIt runs nothing.',
         ...guardsOff.map((id) => `${id} is switched off; see \`tack hooks\`.`),
         ...syntaxErrors.slice(0, 3).map((error) => `Syntax error: ${error}`),

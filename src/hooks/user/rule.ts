@@ -1,19 +1,23 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { isInside, resolvePath, toPosix } from '../../base/paths.ts';
+import { isInside, toPosix } from '../../base/paths.ts';
 import * as is from '../../base/shape.ts';
 import { withinTime } from '../../base/time-limit.ts';
 import type { FileChange, ToolCall, Verdict } from '../../harness/events.ts';
 import { addedLines, changedPaths } from '../../harness/file-changes.ts';
 import { realPath } from '../../safety/disk.ts';
-import { type Command, fileEffects } from '../../safety/shell/index.ts';
+import type { Command } from '../../safety/shell/index.ts';
 import type { UserRule } from '../config.ts';
 import type { HookContext } from '../hook.ts';
 import { pathsOf } from '../log/describe.ts';
-import { commandsOf } from '../shell-commands.ts';
+import { commandsOf, readGit } from '../shell-commands.ts';
+import { filesOf } from './command-files.ts';
 import { fileKinds } from './user-hooks.ts';
 
 const PATTERN_LIMIT_MS = 500;
+/** These are also words of other git commands and everyday names: a rule for `git push` does not mean `git stash push`. */
+const GIT_VERB =
+  /^(?:add|apply|branch|checkout|clean|clone|commit|config|fetch|init|merge|prune|pull|push|rebase|reset|restore|revert|rm|show|stash|switch|tag)$/;
 
 /** A part of a call that a rule's conditions must all hold for: one command, or one file. */
 interface Subject {
@@ -22,19 +26,25 @@ interface Subject {
   content: string;
 }
 
-export function applyRule(rule: UserRule, call: ToolCall, context: HookContext): Verdict | undefined {
+type Place = Pick<HookContext, 'host' | 'config'>;
+
+export function matchesRule(rule: UserRule, call: ToolCall, context: Place): boolean {
   const commands = [rule.command ?? []].flat().map((pattern) => pattern.trim().split(/\s+/));
   const globs = [rule.path ?? []].flat();
+  const isPath = pathTest(globs, context);
   const finds = (source: string, text: string) => hasMatch(new RegExp(source, rule.ignore_case ? 'im' : 'm'), text);
   const { path_pattern: pathPattern } = rule;
-  const matches = subjectsOf(call, rule, commands, context).some(
+  return subjectsOf(call, rule, commands, context).some(
     ({ command, paths, content }) =>
       (commands.length === 0 || commands.some((words) => command && isCommand(words, command))) &&
-      (globs.length === 0 || paths.some((file) => isPath(globs, file, context))) &&
+      (globs.length === 0 || paths.some(isPath)) &&
       (pathPattern === undefined || paths.some((file) => finds(pathPattern, toPosix(file)))) &&
       (rule.content === undefined || finds(rule.content, content)),
   );
-  if (!matches) return undefined;
+}
+
+export function applyRule(rule: UserRule, call: ToolCall, context: HookContext): Verdict | undefined {
+  if (!matchesRule(rule, call, context)) return undefined;
   if (rule.action !== 'warn')
     return { decision: rule.action, reason: `${rule.message} (tack.toml rule "${rule.name}")` };
   const key = `rule:${rule.name}`;
@@ -43,26 +53,16 @@ export function applyRule(rule: UserRule, call: ToolCall, context: HookContext):
   return said < 3 && context.state.set(key, said + 1) ? { context: rule.message } : undefined;
 }
 
-function subjectsOf(call: ToolCall, rule: UserRule, patterns: string[][], { host }: HookContext): Subject[] {
+function subjectsOf(call: ToolCall, rule: UserRule, patterns: string[][], { host }: Place): Subject[] {
   if (call.kind === 'edit') return call.changes.map(fileSubject);
   if (call.kind !== 'shell') return [{ paths: pathsOf(call) ?? [], content: JSON.stringify(call.input) }];
   if (!rule.command && !rule.path && !rule.path_pattern) return [{ paths: [], content: call.command }];
   const isProgram = (name: string) => patterns.some(([program]) => program === name);
   return commandsOf(call, host, { isProgram }).map((command) => {
-    const paths = namedFiles(command, rule).map((file) => resolvePath(host, command.cwd ?? call.cwd, file));
+    const paths = rule.path || rule.path_pattern ? filesOf(command, fileKinds(rule), { ...host, cwd: call.cwd }) : [];
     const content = [command.name, ...command.args].join(' ') + (command.stdin ? `\n${command.stdin}` : '');
     return { command, paths, content };
   });
-}
-
-/** Under `tool = "read"` or `"edit"`, the files that the command reads or changes. Otherwise any that it names. */
-function namedFiles(command: Command, rule: UserRule): string[] {
-  const kinds = fileKinds(rule);
-  const effects = fileEffects(command).filter(
-    ({ action }) => kinds.length === 0 || kinds.includes(action === 'read' ? 'read' : 'edit'),
-  );
-  const operands = kinds.length === 0 ? command.args.filter((arg) => arg[0] !== '-') : [];
-  return [...effects.map(({ target }) => target.text), ...operands];
 }
 
 const fileSubject = (change: FileChange): Subject => ({
@@ -71,8 +71,11 @@ const fileSubject = (change: FileChange): Subject => ({
 });
 
 /** The program is the first word. The others must be among its arguments: options anywhere, the rest in order. */
-function isCommand([program = '', ...words]: string[], { name, args }: Command): boolean {
+function isCommand([program = '', ...words]: string[], command: Command): boolean {
+  const { name, args } = command;
   if (!wordMatches(path.basename(program).toLowerCase(), name)) return false;
+  const verb = words.find((word) => word[0] !== '-') ?? '';
+  if (name === 'git' && GIT_VERB.test(verb) && verb !== readGit(command).verb) return false;
   let from = 0;
   return words.every((word) => {
     if (/^-[a-z]+$/i.test(word) && !args.includes(word)) {
@@ -90,17 +93,16 @@ function wordMatches(word: string, text: string): boolean {
 }
 
 /** As in `.gitignore`: a pattern without a slash matches at any depth, and a folder's matches all that is in it. */
-function isPath(globs: string[], file: string, { config, host }: HookContext): boolean {
+function pathTest(globs: string[], { config, host }: Place): (file: string) => boolean {
   const { root } = config.project;
-  return globs.some((given) => {
+  const tests = globs.map((given) => {
     const glob = given.replace(/^~(?=\/)/, () => toPosix(host.home)).replace(/^\.\/|\/$/g, '');
     const anchored = glob.includes('/') ? glob : `**/${glob}`;
     const isMatch = picomatch([anchored, `${anchored}/**`], { dot: true });
-    return [file, realPath(file)].some((spelling) => {
-      const isRelative = !path.isAbsolute(glob) && isInside(root, spelling);
-      return isMatch(toPosix(isRelative ? path.relative(root, spelling) : spelling));
-    });
+    return (file: string) =>
+      isMatch(toPosix(!path.isAbsolute(glob) && isInside(root, file) ? path.relative(root, file) : file));
   });
+  return (file) => [file, realPath(file)].some((spelling) => tests.some((test) => test(spelling)));
 }
 
 const hasMatch = (pattern: RegExp, text: string) =>

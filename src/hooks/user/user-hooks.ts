@@ -1,5 +1,5 @@
 import type { Scope } from '../../base/config/config.ts';
-import type { HookEvent, Verdict } from '../../harness/events.ts';
+import type { HookEvent, ToolCall, Verdict } from '../../harness/events.ts';
 import type { HooksConfig, UserRule } from '../config.ts';
 import { type Hook, type HookContext, LEVELS } from '../hook.ts';
 import { commandRequest } from '../trust-requests.ts';
@@ -15,12 +15,11 @@ export function userHooks({ rules = [], commands = [] }: HooksConfig, scope: Sco
         levels: LEVELS,
         events: ['before-tool'],
         scope,
+        rule,
         // A refusal only tightens. A warning is a stranger's text in the agent's context, under our name.
         needsTrust: (accepted) => scope === 'project' && rule.action === 'warn' && accepted === undefined,
         async run(event, context) {
-          if (event.kind !== 'before-tool') return undefined;
-          const isFileWork = event.call.kind === 'shell' && fileKinds(rule).length > 0;
-          if (!isFileWork && !isForTool(rule.tool, event)) return undefined;
+          if (event.kind !== 'before-tool' || !concerns(rule, event.call)) return undefined;
           const verdict = (await import('./rule.ts')).applyRule(rule, event.call, context);
           return withApproval(rule.name, verdict, event, context);
         },
@@ -35,7 +34,7 @@ export function userHooks({ rules = [], commands = [] }: HooksConfig, scope: Sco
         scope,
         needsTrust: (accepted) => scope === 'project' && !accepted?.includes(commandRequest(command)),
         async run(event, context) {
-          if (!isForTool(command.tool, event)) return undefined;
+          if (!isForTool(command.tool, 'call' in event ? event.call : undefined)) return undefined;
           const verdict = await (await import('./command.ts')).runUserCommand(command, event, context);
           return withApproval(command.name, verdict, event, context);
         },
@@ -61,9 +60,11 @@ export function fileKinds({ tool = [], path, path_pattern }: UserRule): string[]
     : [];
 }
 
+export const concerns = (rule: UserRule, call: ToolCall) =>
+  (call.kind === 'shell' && fileKinds(rule).length > 0) || isForTool(rule.tool, call);
+
 /** A tool is named by its kind, by the harness's name for it, or as an MCP `server` or `server/tool`. */
-function isForTool(wanted: string | string[] | undefined, event: HookEvent): boolean {
-  const call = 'call' in event ? event.call : undefined;
+function isForTool(wanted: string | string[] | undefined, call: ToolCall | undefined): boolean {
   if (wanted === undefined || !call) return true;
   const names = [call.kind, call.name, ...(call.kind === 'mcp' ? [call.server, `${call.server}/${call.tool}`] : [])];
   return [wanted].flat().some((name) => names.some((known) => known.toLowerCase() === name.toLowerCase()));
