@@ -178,7 +178,8 @@ test('compose is known under each of its names, and under no other', async () =>
 });
 
 test('a command in a container is seen under every engine, and leave for the local database stops at this machine', async () => {
-  const { turn, judged } = await conversation({ 'compose.yaml': 'services:\n  db:\nvolumes:\n  pgdata:\n' });
+  const compose = 'services:\n  db:\n    environment: [POSTGRES_DB=shop]\nvolumes:\n  pgdata:\n';
+  const { turn, judged } = await conversation({ 'compose.yaml': compose });
   const drops = (starts) => starts.map((start) => `${start} db psql -c 'DROP DATABASE shop'`).join('\n');
   const here = drops([
     ...['docker', 'podman', 'nerdctl', 'finch'].flatMap((engine) =>

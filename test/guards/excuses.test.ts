@@ -276,6 +276,34 @@ test('a database on this machine may be reset when the user says so', async () =
   judged('', 'npx prisma migrate reset --force');
 });
 
+test("leave to wipe the local database is for this project's", async () => {
+  const { box, turn, did, judged } = await conversation({ 'config/database.yml': 'database: shop_main\n' });
+  box.write({ '.env': 'DATABASE_URL=postgres://localhost/store\n', '~/blog/site.db': 'rows' });
+  turn('Wipe my local db.');
+  judged(
+    `dropdb shop_main
+    dropdb -U postgres store && createdb store
+    psql postgres -c 'DROP DATABASE app_dev'
+    psql "$DATABASE_URL" -c 'DROP SCHEMA public CASCADE'
+    docker compose exec db psql -U postgres -d store -c 'TRUNCATE orders'`,
+    `dropdb thesis
+    psql -c 'DROP DATABASE store; DROP DATABASE thesis'
+    psql postgres://localhost/thesis -c 'DROP SCHEMA public CASCADE'
+    mysqladmin -u root drop thesis
+    docker compose exec db psql -U postgres -d thesis -c 'TRUNCATE answers'
+    DATABASE_URL=postgres://localhost/thesis npx prisma migrate reset --force
+    cd ../blog && npx prisma migrate reset --force
+    docker compose -p blog down -v
+    docker compose -f ../blog/compose.yml down -v
+    sqlite3 ../blog/site.db 'DELETE FROM posts'`,
+  );
+  turn('Wipe my local thesis db.');
+  judged('dropdb thesis', 'dropdb store');
+  turn('Add photos');
+  did('pg_dump thesis > backup.sql');
+  judged('', 'npx prisma migrate reset --force');
+});
+
 test('a database file goes with its write-ahead log, and comes back with it', async () => {
   const { box, turn, did, judged } = await conversation({ '.gitignore': '*.db*\n' });
   const files = { 'data/dev.db': 'old rows', 'data/dev.db-wal': 'new rows', 'data/dev.db-shm': 'index' };

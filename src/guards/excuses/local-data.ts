@@ -1,6 +1,4 @@
 // A development database on this machine, which the user has told the agent to reset or to migrate.
-import path from 'node:path';
-import { smallText } from '../../safety/disk.ts';
 import { composeVolumes, isCompose } from '../../safety/guard/compose.ts';
 import { scriptFiles } from '../../safety/guard/sql.ts';
 import { keyLister } from '../../safety/guard/throwaways.ts';
@@ -10,6 +8,7 @@ import { type Command, readOptions } from '../../safety/shell/index.ts';
 import type { Conversation } from './conversation.ts';
 import { hasLeaveToReset, ordersAllVolumes, ordersDropped, ordersLocalReset, SHARED } from './data-orders.ts';
 import { MIGRATION, undoesOwnMigrations } from './own-migrations.ts';
+import { envFiles, isProjectsDatabase } from './which-database.ts';
 
 const DATABASE_VOLUME = /db|database|pg|postgres|sql|maria|mongo|redis|cache|node_modules|^data$/i;
 const HOSTED =
@@ -23,7 +22,7 @@ const ADDRESS =
 
 /** Nothing in the command, its environment or the project's `.env` points at another machine. */
 function staysHere(command: Command, { host, project, commands }: Scene, line: string): boolean {
-  const { args, words, env, wrappers, cwd, remote } = command;
+  const { args, words, env, wrappers, remote } = command;
   const isElsewhere =
     remote !== undefined &&
     !wrappers.every((name) => runsContainers(name) || /^(?:sudo|(?:ba)?sh$|npx|bundle)/.test(name));
@@ -41,10 +40,7 @@ function staysHere(command: Command, { host, project, commands }: Scene, line: s
     args.includes('--context') ||
     commands.some((other) => usesOtherEngine(other, host.env));
   if (isUnknown || isDockerElsewhere || SHARED.test(own.replaceAll('_', ' '))) return false;
-  const files = [...new Set([project, cwd ?? project])].flatMap((folder) =>
-    ['.env', '.env.local', '.env.development'].map((name) => smallText(path.join(folder, name)) ?? ''),
-  );
-  const settings = [own, ...assigned(host.env), ...files].join('\n').replace(/^\s*#.*/gm, '');
+  const settings = [own, ...assigned(host.env), ...envFiles(command, project)].join('\n').replace(/^\s*#.*/gm, '');
   const hosts = [
     ...[...settings.matchAll(ADDRESS)].map(([, inUrl, alone]) => inUrl ?? alone ?? ''),
     ...readOptions(words, '-h --host -H -S')
@@ -55,11 +51,12 @@ function staysHere(command: Command, { host, project, commands }: Scene, line: s
 }
 
 export async function isLocalAndWanted(
-  { rule, names }: Finding,
+  finding: Finding,
   command: Command,
   scene: Scene,
   talk: Conversation,
 ): Promise<boolean> {
+  const { rule, names } = finding;
   const { orders, context } = talk;
   const { name, args, remote } = command;
   if (rule === 'database.flush' && clearsOneKindOfKey(command, scene)) return true;
@@ -71,8 +68,11 @@ export async function isLocalAndWanted(
   const isPlainlyLocal =
     isStack || remote !== undefined || /^(?:sqlite3|duckdb|ddev|lando) |localhost|127\.0/.test(line);
   if (rule === 'containers.volumes' && takesOtherVolumes(command, scene) && !ordersAllVolumes(orders)) return false;
-  if (ordersLocalReset(orders, line, isPlainlyLocal) || hasLeaveToReset(context, line, isPlainlyLocal)) return true;
-  if (/^database\.(?:reset|roll-back-all)$/.test(rule) && hasDump(scene, talk)) return true;
+  const mayReset =
+    ordersLocalReset(orders, line, isPlainlyLocal) ||
+    hasLeaveToReset(context, line, isPlainlyLocal) ||
+    (/^database\.(?:reset|roll-back-all)$/.test(rule) && (await hasDump(scene, talk)));
+  if (mayReset && (await isProjectsDatabase(command, finding, scene, orders.words))) return true;
   if (names && (await undoesOwnMigrations(names, talk))) return true;
   if (!isPlainlyLocal || !names) return false;
   // A migration tool would run the agent's new migration unasked too.
@@ -96,13 +96,15 @@ const takesOtherVolumes = (command: Command, scene: Scene) =>
   composeVolumes(command, scene)?.some((volume) => !DATABASE_VOLUME.test(volume)) ?? false;
 
 /** The agent has dumped a whole local database to a file in this turn, as the refusal would advise. Such a dump prints nothing. */
-function hasDump(scene: Scene, talk: Conversation): boolean {
+async function hasDump(scene: Scene, talk: Conversation): Promise<boolean> {
   const done = talk.done(/dump/);
   if (done.some(({ command }) => usesOtherEngine(command, scene.host.env))) return false;
-  return done.some(({ command, at, output }) => {
+  const dumps = done.filter(({ command, at, output }) => {
     const isWhole =
       /^(?:pg_dump(?:all)?|mysqldump|mariadb-dump)$/.test(command.name) &&
       !command.args.some((arg) => PART_OF_DUMP.test(arg));
     return isWhole && at >= talk.startedAt && output.trim() === '' && staysHere(command, scene, '');
   });
+  const areOwn = dumps.map(({ command }) => isProjectsDatabase(command, {}, scene, talk.orders.words));
+  return (await Promise.all(areOwn)).includes(true);
 }

@@ -6,6 +6,7 @@ import type { Finding, Scene } from '../../safety/guard/types.ts';
 import { isEngine } from '../../safety/shell/containers.ts';
 import { type Command, readOptions } from '../../safety/shell/index.ts';
 import type { Conversation, Done } from './conversation.ts';
+import { databaseGiven } from './which-database.ts';
 
 const MAKES = /^(?:--)?(?:create(?:-[\w-]+)?|install|new|run|mb)$/;
 const REMOVES = /^(?:--)?(?:delete(?:-[\w-]+)?|uninstall|remove|rm|rb|destroy|drop)$/;
@@ -66,12 +67,8 @@ function doneThere(clue: RegExp, name: string | undefined, command: Command, sce
   );
 }
 
-const databaseOf = ({ words }: Command) =>
-  readOptions(words, '-U --username -h --host -p --port -O --owner -T --template -d --dbname -c -f -v -u -e -D');
-
 export function isOwnDatabase({ rule, names }: Finding, command: Command, scene: Scene, talk: Conversation): boolean {
-  const nameIn = (one: Command) =>
-    (databaseOf(one).value('-d --dbname -D') ?? databaseOf(one).operands[0])?.text.replace(SERVER, '');
+  const nameIn = (one: Command) => databaseGiven(one)?.replace(SERVER, '');
   const database = nameIn(command);
   // A table's name says nothing, since `trial` and `experiment` are everyday ones.
   const subject = names?.length === 1 && names[0]?.startsWith(databaseSubject('')) ? names[0] : database;

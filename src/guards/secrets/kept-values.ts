@@ -11,7 +11,7 @@ const NAMED =
 const PLACED = /:\/\/[^\s:/@]{0,100}:([^\s/@]{8,200})@|^(?:[^\s:=]{1,200}:){4}(\S{8,200})$/gm;
 /** Caches, buckets and tables have keys too. */
 const NO_SECRET =
-  /public|publishable|anon|^(?:old)?pwd$|(?:site|cache|bucket|object|storage|partition|sort|routing|project|idempotency)[_.-]?key/i;
+  /public|publishable|anon_|^(?:old)?pwd=|(?:site|cache|bucket|object|storage|partition|sort|routing|project|idempotency)[_.-]?key/i;
 const REFERENCE = /^(?:[$%<{[(~]|\.{0,2}\/|\w+:\/\/|[\w.]+[([]|(?:process|os|env|var)\.)|\$[{(]/;
 
 /** No single word, and no stand-in for a password. */
@@ -20,7 +20,7 @@ function isChosen(value: string, word: string): boolean {
   if (looksRandom(value)) return true;
   const isMixed = /[a-z]/i.test(value) && /[\d!@#%^&*]/.test(value);
   if (/^(?:key|auth)/i.test(word) && value.length < 16) return false;
-  return (isMixed || (/^p/i.test(word) && /^[a-z ]{14,}$/i.test(value))) && !NOT_REAL.test(value);
+  return (isMixed || (/^p/i.test(word) && /^[a-z -]{14,}$/i.test(value))) && !NOT_REAL.test(value);
 }
 
 /** Without quotes, a value may end at a comment, a space, or the next part of a connection string. */
@@ -35,7 +35,8 @@ export function keptValuesIn(text: string): { name?: string; value: string }[] {
     .filter((value) => isChosen(value, 'password'));
   return [...new Set([...credentialsIn(text), ...named, ...placed])].slice(0, MAX_VALUES).flatMap((value) => {
     const at = text.indexOf(value);
-    const [name] = settingOn(text.slice(text.lastIndexOf('\n', at) + 1, at));
-    return value.length < 8 || NO_SECRET.test(name ?? '') ? [] : { name, value };
+    const before = text.slice(text.lastIndexOf('\n', at) + 1, at);
+    const isSecret = value.length >= 8 && !NO_SECRET.test(before.slice(-60)) && !value.startsWith('pk_');
+    return isSecret ? { name: settingOn(before)[0], value } : [];
   });
 }
