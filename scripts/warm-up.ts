@@ -25,6 +25,7 @@ export function recordBytecode(cli: string) {
     'tack.toml': 'version = 1\n[install]\ntargets = ["a"]\n',
     'package.json': '{"scripts":{"test":"node --test"}}',
     'a.ts': 'export const a = 1;\n// More.\nexport function b(c: number) {\n  return c;\n}\n',
+    '.env': 'API_KEY=a1b2c3d4e5f6g7h8i9\n',
     '.git/HEAD': 'ref: refs/heads/main\n',
   };
   fs.mkdirSync(path.join(cwd, '.git'), { recursive: true });

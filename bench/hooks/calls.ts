@@ -3,10 +3,14 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import path from 'node:path';
 import { isPluginHookFor } from '../../src/harness/native/plugin-hooks.ts';
+import { fakeSecret } from '../../test/safety/fake-secrets.ts';
 import { Sandbox } from '../../test/support/sandbox.ts';
 import { succeeded } from '../measure.ts';
 
 export const FILES = {
+  '.gitignore': '.env\n',
+  '.env': Array.from({ length: 12 }, (_, i) => `SERVICE_${i}_KEY=${fakeSecret('generic', i)}\nPORT_${i}=80\n`).join(''),
+  '~/.npmrc': `//registry.example.com/:_authToken=${fakeSecret('npm')}\n`,
   'package.json': '{"scripts":{"test":"node --test"}}\n',
   'src/sum.ts': `export function sum(a: number, b: number) {\n  const total = a + b;\n  return total;\n}\n${'// More.\n'.repeat(200)}`,
 };
@@ -19,6 +23,11 @@ export const CALLS = {
     'Bash',
     { command: `git status --short && npm test -- part${++made}` },
     { stdout: 'ok 1 - sum\n'.repeat(40) },
+  ],
+  script: () => [
+    'Bash',
+    { command: `node scripts/report.js ${++made}` },
+    { stdout: 'order 4f9c2a71 paid\n'.repeat(40) },
   ],
   edit: (file_path) => [
     'Edit',

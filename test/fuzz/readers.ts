@@ -5,6 +5,7 @@ import { indexedText } from '../../src/base/text-search-terms.ts';
 import { parseToml } from '../../src/base/toml.ts';
 import { parseItem } from '../../src/catalog/parse.ts';
 import { criteriaIn } from '../../src/flow/specs/criteria.ts';
+import { keptValuesIn } from '../../src/guards/secrets/kept-values.ts';
 import { addedLines, parsePatch, textAfter } from '../../src/harness/file-changes.ts';
 import { FORMATS } from '../../src/install/formats/index.ts';
 import { parseInstincts } from '../../src/learn/instinct-file.ts';
@@ -58,6 +59,7 @@ function memoryEdit(text: string) {
 
 function secrets(text: string) {
   secretsIn(text);
+  for (const { value } of keptValuesIn(text)) expect(text).toContain(value);
   expect(redactForStorage(`${text} ${KEY} ${text}`)).not.toContain(KEY.slice(-20));
 }
 

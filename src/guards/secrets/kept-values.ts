@@ -3,7 +3,7 @@
 import { looksRandom } from '../../safety/secrets.ts';
 import { credentialsIn, NOT_REAL, settingOn } from './values.ts';
 
-const MAX_VALUES = 500;
+const MAX_VALUES = 200;
 /** A name and its value, in any of the usual formats: `KEY=a`, `"key": "a"`, `<key>a</key>` and `password a`. */
 const NAMED =
   /(pass(?:word|wd|phrase)?|pwd?|secret|token|key(?:[_-](?:base|data))?|auth|salt|credentials?)(?:["']?[ \t]{0,40}(?:=>|[:=>]|" value=)[ \t]{0,8}|(?<=password) )(?="([^"\n]{8,500})"|'([^'\n]{8,500})'|([^\s"'<][^\r\n"'<]{7,500}))/gi;

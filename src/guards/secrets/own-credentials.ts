@@ -17,7 +17,10 @@ const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>
 /** Those of the credentials in these files and the environment that a text holds, each as it is spelt there. */
 export function credentialsShownIn(text: string, files: string[], host: Host): Credential[] {
   const variables = Object.entries(host.env).map(([name, value]) => `${name}=${value}\n`);
-  const own = [...files.flatMap((file) => inFile(file, host)), ...within(variables.join(''), 'the environment')];
+  const own = [
+    ...files.flatMap((file) => credentialsKeptIn(file, host)),
+    ...within(variables.join(''), 'the environment'),
+  ];
   if (own.length === 0) return [];
   // As in a header for basic authentication, or a Kubernetes secret.
   const encoded = [...new Set(text.match(BASE64))].map((token) => ({ token, plain: fromBase64(token) }));
@@ -32,7 +35,7 @@ export function credentialsShownIn(text: string, files: string[], host: Host): C
   return [...new Map(shown.reverse().map((one) => [one.value, one])).values()];
 }
 
-function inFile(file: string, host: Host): Credential[] {
+export function credentialsKeptIn(file: string, host: Host): Credential[] {
   const text = smallText(file) ?? '';
   const place = displayPath(host, file);
   // A file that is one value, such as `.vault-token`, gives it its name.

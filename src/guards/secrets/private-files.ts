@@ -2,13 +2,14 @@
 import path from 'node:path';
 import { tryGit } from '../../base/git.ts';
 import type { Host } from '../../base/host.ts';
-import { treeTop } from '../../base/project.ts';
+import { type Project, treeTop } from '../../base/project.ts';
 import * as is from '../../base/shape.ts';
 import type { HookContext } from '../../hooks/hook.ts';
 import { namesIn, statOf } from '../../safety/disk.ts';
 import { isDisposable } from '../../safety/guard/names.ts';
 import { mayHoldSecrets, secretFileKind } from '../../safety/secret-files.ts';
 import { secretFilesNear } from './nearby-files.ts';
+import { credentialsKeptIn } from './own-credentials.ts';
 
 const IN_HOME = `.aws/credentials .bundle/config .cache/huggingface/token .cargo/credentials.toml .composer/auth.json
   .config/composer/auth.json .config/gcloud/application_default_credentials.json .config/gh/hosts.yml
@@ -27,7 +28,7 @@ const isListing = is.record({ at: is.number, project: is.string, files: is.strin
 export async function privateFiles({ host, config, state, later }: HookContext, cwd: string): Promise<string[]> {
   const project = treeTop(config.project);
   const renew = async () => {
-    const files = await search(host, project);
+    const files = await search(host, config.project);
     state.set(KEY, { at: host.now(), project, files });
     return files;
   };
@@ -39,20 +40,24 @@ export async function privateFiles({ host, config, state, later }: HookContext, 
   return [...new Set([...listed, ...atHand.filter(secretFileKind)])];
 }
 
-async function search(host: Host, project: string): Promise<string[]> {
+async function search(host: Host, place: Project): Promise<string[]> {
+  const project = treeTop(place);
   const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
   const { stdout } = await tryGit(host, args, { cwd: project, timeoutMs: 2000 });
   const ignored = stdout
     .split('\0')
     .filter((name) => name !== '' && !isDisposable(name))
-    .slice(0, MAX_FILES)
     .flatMap((name) => (/secret|credential/i.test(name) && name.endsWith('/') ? inside(project, name) : name))
-    .filter((name) => SETTINGS.test(name) || mayHoldSecrets(name) || secretFileKind(name));
-  const inProject = [...ignored, '.git/config'].map((name) => path.join(project, name));
+    .filter((name) => SETTINGS.test(name) || mayHoldSecrets(name) || secretFileKind(name))
+    .map((name) => path.join(project, name));
+  const inProject = [...new Set([...secretFilesNear([project]), ...ignored])].slice(0, MAX_FILES);
   const dotnet = inside(host.home, '.microsoft/usersecrets/').map((folder) => `${folder}/secrets.json`);
   const inHome = [...IN_HOME, ...dotnet].map((name) => path.join(host.home, name));
-  const present = inHome.filter((file) => statOf(file));
-  return [...new Set([...secretFilesNear([project]), ...inProject])].slice(0, MAX_FILES).concat(present);
+  const remotes = place.repository ? [path.join(place.repository.commonDir, 'config')] : [];
+  // These are read again after every command, so only those that are worth it stay.
+  return [...inProject, ...remotes, ...inHome].filter((file) =>
+    secretFileKind(file) === 'name' ? statOf(file) : credentialsKeptIn(file, host).length > 0,
+  );
 }
 
 const inside = (root: string, folder: string) => namesIn(path.join(root, folder)).map((name) => folder + name);

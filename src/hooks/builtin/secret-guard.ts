@@ -20,6 +20,7 @@ export default defineHook({
       return import('../../guards/run-guard.ts').then(({ runGuard }) => runGuard('secret-guard', event, context));
     const { call, result } = event;
     if (call.kind !== 'shell' || result.output === '') return undefined;
+    if (context.isOneShot && result.outcome === 'success' && isRoutine(call.command)) return undefined;
     return import('../../guards/secrets/output.ts').then(({ screenOutput }) => screenOutput(call, result, context));
   },
 });
