@@ -3,6 +3,7 @@
 import { looksRandom } from '../../safety/secrets.ts';
 import { credentialsIn, NOT_REAL, settingOn } from './values.ts';
 
+const MAX_NAMES = 2000;
 const MAX_VALUES = 200;
 /** A name and its value, in any of the usual formats: `KEY=a`, `"key": "a"`, `<key>a</key>` and `password a`. */
 const NAMED =
@@ -27,9 +28,11 @@ function isChosen(value: string, word: string): boolean {
 const readings = (bare: string) => [/\s+#.*|\s+$/, /\s.*/, /[\s;&,].*/].map((end) => bare.replace(end, ''));
 
 export function keptValuesIn(text: string): { name?: string; value: string }[] {
-  const named = [...text.matchAll(NAMED)].flatMap(([, word = '', double, single, bare]) =>
-    (bare ? readings(bare) : [double ?? single ?? '']).filter((value) => isChosen(value, word)),
-  );
+  const named = [...text.matchAll(NAMED)]
+    .slice(0, MAX_NAMES)
+    .flatMap(([, word = '', double, single, bare]) =>
+      (bare ? readings(bare) : [double ?? single ?? '']).filter((value) => isChosen(value, word)),
+    );
   const placed = [...text.matchAll(PLACED)]
     .map(([, inUrl, last]) => inUrl ?? last ?? '')
     .filter((value) => isChosen(value, 'password'));
