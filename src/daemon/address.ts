@@ -2,6 +2,7 @@ import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 import * as is from '../base/shape.ts';
 import { readStored } from '../base/stored.ts';
+import type { Install } from './install.ts';
 
 export const ADDRESS_VERSION = 1;
 
@@ -18,6 +19,7 @@ export interface Call {
   token: string;
   method: string;
   params: unknown;
+  from?: Install;
 }
 
 export interface Reply {
@@ -25,6 +27,8 @@ export interface Reply {
   error?: { message: string; hint?: string; usage?: boolean };
   /** The call was not taken, and is to be made to the next daemon. */
   leaving?: boolean;
+  /** It is leaving for a daemon of another install, which the caller is to wait for. */
+  replaced?: { onDemand: boolean };
 }
 
 export const daemonFolder = (host: Host, ...parts: string[]) => dataPath(host, 'daemon', ...parts);

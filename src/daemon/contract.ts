@@ -35,7 +35,9 @@ export interface DaemonStatus {
   onDemand: boolean;
   /** The id of the code that it runs. */
   build?: string;
-  /** Its own files were upgraded since it started. */
+  /** Its install was upgraded, moved or removed since it started. */
   outdated?: boolean;
+  /** Unlike one in the foreground, it then makes way for a new one. */
+  replaceable?: boolean;
   services: Record<string, { busy: boolean; underWay?: number; description?: string }>;
 }

@@ -10,13 +10,12 @@ import { VERSION } from '../base/version.ts';
 import { addressFile, lockFile } from './address.ts';
 import { daemonStatus } from './client.ts';
 import type { DaemonStatus, RunningService } from './contract.ts';
+import { type Install, watchInstall } from './install.ts';
 import { listen } from './listen.ts';
 import { loadServices } from './services.ts';
 
 const IDLE_SECONDS = 120;
 const CHECK_MS = 1000;
-/** How long an upgrade gets to put the rest of its files in place. */
-const INSTALL_MS = 5000;
 const TAKEOVER_MS = 60_000;
 
 /** The lock may be held for a moment by a daemon that is leaving, or by whoever clears up after one. */
@@ -54,17 +53,26 @@ function startWatchdog(host: Host): () => void {
 
 export interface ServeOptions {
   onDemand: boolean;
-  /** Whether anyone would start it again, were it to end after an upgrade. */
-  replaceable?: boolean;
+  /** A service manager starts it again after an upgrade, though only from the same install. */
+  supervised?: boolean;
   log(message: string): void;
+}
+
+/** The daemon that is to follow this one. */
+export interface Successor {
+  install: Install;
+  onDemand: boolean;
+  hasMoved: boolean;
 }
 
 /**
  * Runs every feature's service until it is stopped, or with `onDemand` until all have been idle for a while. Where it
- * ended to make way for an upgrade, it returns its last status.
+ * ended to make way for an upgrade, it returns what is to follow.
  */
-export async function serve(host: Host, options: ServeOptions): Promise<DaemonStatus | undefined> {
-  const { log } = options;
+export async function serve(host: Host, options: ServeOptions): Promise<Successor | undefined> {
+  const { log, supervised = false } = options;
+  const replaceable = options.onDemand || supervised;
+  const install = watchInstall(host);
   const release = await takeOver(host);
   const startedAt = host.now();
   const { id } = thisBuild();
@@ -77,7 +85,8 @@ export async function serve(host: Host, options: ServeOptions): Promise<DaemonSt
   let calls = 0;
 
   const status = (): DaemonStatus => ({
-    ...{ pid: process.pid, version: VERSION, build: id, startedAt, onDemand, outdated: builtAt() !== build },
+    ...{ pid: process.pid, version: VERSION, build: id, startedAt, onDemand, replaceable },
+    outdated: install.isOutdated(),
     services: Object.fromEntries(
       [...running].map(([name, service]) => [
         name,
@@ -87,6 +96,7 @@ export async function serve(host: Host, options: ServeOptions): Promise<DaemonSt
   });
   const own: RunningService['methods'] = {
     status,
+    move: status,
     stay() {
       onDemand = false;
       return status();
@@ -98,14 +108,14 @@ export async function serve(host: Host, options: ServeOptions): Promise<DaemonSt
   };
 
   const isBusy = () => calls > 0 || [...running.values()].some((service) => service.isBusy());
-  const builtAt = () => fs.statSync(packagePath('dist/cli/tack.cjs'), { throwIfNoEntry: false })?.ctimeMs;
-  const build = builtAt();
-  const isReplaced = () =>
-    builtAt() !== build &&
-    host.now() - (builtAt() ?? host.now()) > INSTALL_MS &&
-    calls === 0 &&
-    [...running.values()].every((service) => service.underWay() === 0);
-  let last: DaemonStatus | undefined;
+  let successor: Successor | undefined;
+  function makeWayFor(next: Install | undefined): void {
+    if (!next || !replaceable || leaving.signal.aborted) return;
+    if (calls > 0 || [...running.values()].some((service) => service.underWay() > 0)) return;
+    log(`This daemon makes way for a new one, from ${next.cli}.`);
+    successor = { install: next, onDemand, hasMoved: next === install.movedTo() };
+    leave();
+  }
 
   // One run's fault must not take the others with it.
   for (const kind of ['uncaughtException', 'unhandledRejection']) {
@@ -116,12 +126,14 @@ export async function serve(host: Host, options: ServeOptions): Promise<DaemonSt
   for (const [, service] of services) await service.recover?.(host);
   // Each starts only once the daemon listens, so that one service can call another.
   const starting = new Map<string, Promise<void>>();
-  const close = await listen(host, async ({ method, params }) => {
+  const close = await listen(host, async ({ method, params, from }) => {
     const [feature = '', name = ''] = method.split('.');
     await (starting.get(feature) ?? Promise.all(starting.values()));
+    if (from) install.heardFrom(from, method === 'daemon.move' && !supervised);
+    if (method !== 'daemon.stop') makeWayFor(install.movedTo());
     // An upgrade has replaced the code that this process has yet to load.
-    if (onDemand && builtAt() !== build && !isBusy()) leave();
-    if (leaving.signal.aborted) return { leaving: true };
+    if (onDemand && install.isOutdated() && !isBusy()) leave();
+    if (leaving.signal.aborted) return { leaving: true, replaced: successor?.hasMoved ? { onDemand } : undefined };
     const handle = (feature === 'daemon' ? own : running.get(feature)?.methods)?.[name];
     if (!handle)
       throw new TackError(`The daemon cannot do ${method}.`, { hint: 'Run `tack daemon stop`, then retry.' });
@@ -147,11 +159,8 @@ export async function serve(host: Host, options: ServeOptions): Promise<DaemonSt
   while (!leaving.signal.aborted && fs.existsSync(addressFile(host))) {
     if (isBusy()) busyAt = host.now();
     if (onDemand && host.now() - busyAt > idleMs) break;
-    if (options.replaceable && isReplaced()) {
-      log('tackroom was upgraded, so this daemon makes way for a new one.');
-      last = status();
-      break;
-    }
+    // A service manager would end a daemon that this one started, so there the move waits for a caller to start it.
+    makeWayFor((supervised ? undefined : install.movedTo()) ?? install.upgraded());
     await sleep(CHECK_MS, undefined, { signal: leaving.signal }).catch(() => {});
   }
   leave();
@@ -160,5 +169,5 @@ export async function serve(host: Host, options: ServeOptions): Promise<DaemonSt
   dismissWatchdog();
   close();
   release();
-  return last;
+  return successor;
 }

@@ -26,12 +26,11 @@ const serve = tackCommand('serve', { summary: 'Run it in the foreground (the def
   .action(async ({ onDemand = false, supervised = false }, command) => {
     const terminal = terminalOf(command);
     const { serve } = await import('../../daemon/serve.ts');
-    const { callDaemon, startDaemon } = await import('../../daemon/client.ts');
+    const { startSuccessor } = await import('../../daemon/client.ts');
     const log = (message: string) => terminal.print(`${new Date(terminal.host.now()).toISOString()} ${message}`);
-    const replaced = await serve(terminal.host, { onDemand, replaceable: onDemand || supervised, log });
-    if (replaced && supervised) process.exitCode = 75;
-    else if (replaced)
-      await (replaced.onDemand ? callDaemon(terminal.host, 'daemon.status') : startDaemon(terminal.host));
+    const successor = await serve(terminal.host, { onDemand, supervised, log });
+    if (successor && !supervised) await startSuccessor(terminal.host, successor);
+    else if (successor && !successor.hasMoved) process.exitCode = 75;
     // A service's last timer or socket must not keep a daemon that has given up its lock.
     setTimeout(() => process.exit(), 100).unref();
   });

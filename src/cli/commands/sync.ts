@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import { TackError } from '../../base/errors.ts';
+import { errorMessage, TackError } from '../../base/errors.ts';
+import { addressFile } from '../../daemon/address.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import { scopeOption } from '../install/options.ts';
 import { red } from '../style.ts';
@@ -21,7 +22,13 @@ export default tackCommand('sync', {
     if (!fs.existsSync(site.configFile)) {
       throw new TackError(`There is no ${site.configFile} to follow.`, { hint: 'Run `tack setup` to write one.' });
     }
-    if (!flags.check) return (await import('../packs/sync.ts')).syncSite(terminal, site, flags);
+    if (!flags.check) {
+      await (await import('../packs/sync.ts')).syncSite(terminal, site, flags);
+      if (terminal.dryRun || !fs.existsSync(addressFile(terminal.host))) return;
+      const notice = await (await import('../../daemon/client.ts')).moveDaemon(terminal.host).catch(errorMessage);
+      if (notice) terminal.warn(notice);
+      return;
+    }
     const { checkSite } = await import('../../setup/check-clone.ts');
     const { drift, problems, policy } = await checkSite(site);
     const lines = [
