@@ -15,6 +15,7 @@ import { callerEnvironment } from './environment.ts';
 import { gitIn } from './git.ts';
 import { requireFolderTrust } from './guarded.ts';
 import type { Limits, Run, RunOptions, RunSpec } from './model.ts';
+import { refuseSecret } from './refuse-secrets.ts';
 import { getRun, keepable } from './store.ts';
 import { worktreesFolder } from './worktree.ts';
 
@@ -105,6 +106,7 @@ async function placeOf(host: Host, { project }: Config, id: string, options: Run
 /** Checks that a run could start from the host's folder, and says what it would be. Nothing is changed. */
 export async function planRun(host: Host, options: RunOptions): Promise<RunPlan> {
   requireText(options.task, 'task');
+  refuseSecret("The model's name", options.model);
   const config = loadConfig(host);
   requireTrust(config);
   const settings = runSettings(config);

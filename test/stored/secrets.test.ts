@@ -7,7 +7,7 @@ import { Agent } from '../hooks/agent.ts';
 import { startServer } from '../memory/mcp-client.ts';
 import { ok } from '../packs/support.ts';
 import { ended, mockService, post } from '../queue/support.ts';
-import { task } from '../runs/project.ts';
+import { runBox, task } from '../runs/support.ts';
 import { fakeSecret } from '../safety/fake-secrets.ts';
 import { type Sandbox, sandbox, TACK } from '../support/index.ts';
 import { filesUnder, gitObjects } from './sample.ts';
@@ -180,4 +180,31 @@ test('no secret is in anything that is kept or reported', { timeout: 900_000 }, 
   expect([...new Set(leaks)].filter((leak) => !EXPECTED.some((expected) => expected.test(leak)))).toEqual([]);
   expect(leaks).toContain('run output -> users/out');
   expect(fs.statSync(box.data).mode & 0o077).toBe(0);
+});
+
+test('a secret in any flag or name of a job or run is refused, and neither stored nor printed', () => {
+  const box = runBox({ files: { 'list.md': '- [ ] Look\n' } });
+  const [key, upper] = [fakeSecret('github'), fakeSecret('aws')];
+  const command = `curl -H 'Authorization: Bearer ${key}' localhost`;
+  for (const args of [
+    ['task', 'add', 'Look', '--command', command],
+    ['task', 'add', 'Look', '--input', `shell:${command}`],
+    ['task', 'add', 'Look', '--key', key],
+    ['task', 'add', 'Look', '--deliver', `file:${key}.md`],
+    ['task', 'import', 'list.md', '--command', command],
+    ['cron', 'add', '@daily', 'Look', '--input', `shell:${command}`],
+    ['cron', 'add', '@daily', 'Look', '--name', upper],
+    ['route', 'add', key, 'Look'],
+    ['route', 'add', 'alert', 'Look', '--match', `sender=${key}`],
+    ['run', 'Look', '--command', command],
+    ['run', 'Look', '--harness', `claude:${key}`],
+  ]) {
+    const { code, stdout, stderr } = box.tack([...args, '--yes']);
+    expect([code, stderr], args.join(' ')).toEqual([2, expect.stringContaining('holds a secret')]);
+    for (const secret of [key, upper]) expect(stdout + stderr).not.toContain(secret);
+  }
+  expect([box.exists(`${box.data}/queue/queue.db`), box.exists(`${box.data}/runs/runs.db`)]).toEqual([false, false]);
+  const hook = `http://127.0.0.1:9/${key}`;
+  const added = box.tack(['cron', 'add', '@daily', 'Look', '--input', hook, '--deliver', hook, '--yes']);
+  expect([added.code, added.stdout.includes(key)]).toEqual([0, false]);
 });

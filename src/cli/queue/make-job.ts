@@ -8,11 +8,11 @@ import { resolvePath, toPosix } from '../../base/paths.ts';
 import { findProject } from '../../base/project.ts';
 import { daemonStatus } from '../../daemon/client.ts';
 import { checkEnforceable, refuse } from '../../queue/jobs/consent.ts';
-import { readDelivery, readInput } from '../../queue/jobs/targets.ts';
+import { describeTarget, readDelivery, readInput } from '../../queue/jobs/targets.ts';
 import { DEFAULT_LABEL, type Job } from '../../queue/model.ts';
 import { databaseUrl } from '../../queue/open.ts';
 import type { Recipe } from '../../queue/recipes.ts';
-import { findSecrets } from '../../safety/secrets.ts';
+import { refuseSecret, refuseSecretFlags } from '../../runs/refuse-secrets.ts';
 import type { JobFlags } from './options.ts';
 
 const TIMEOUT_MS = 3_600_000;
@@ -44,13 +44,17 @@ async function repositoryOf(host: Host, flags: JobFlags): Promise<Job['repositor
 export async function jobFrame(host: Host, flags: JobFlags, recipe?: Recipe): Promise<Omit<Job, 'text'>> {
   const { harness, model, github, allow = [], command = [], env = [], timeout = TIMEOUT_MS } = flags;
   if (timeout > MAX_TIMEOUT_MS) throw new UsageError('--timeout can be 7d at most.');
+  const repository = await repositoryOf(host, flags);
+  // The address of a webhook or a private feed is a secret by nature, and is never printed whole.
+  const [input, deliver] = [flags.input?.map(describeTarget), flags.deliver?.map(describeTarget)];
+  refuseSecretFlags({ ...flags, input, deliver, repository: repository?.url });
   const inputs = [...(recipe?.inputs ?? []), ...(flags.input ?? [])].map((input) => readInput(host, input));
   const targets = [...(recipe?.deliver ?? []), ...(flags.deliver ?? [])].map((target) => readDelivery(host, target));
   if (!github && [...inputs, ...targets].some((each) => each.startsWith('github'))) {
     throw new UsageError('The job uses GitHub, and names no repository.', { hint: 'Add --github <owner/name>.' });
   }
   return {
-    ...{ workspace: realTarget(host.cwd), repository: await repositoryOf(host, flags), harness, model, github },
+    ...{ workspace: realTarget(host.cwd), repository, harness, model, github },
     ...{ allow, commands: command, env, inputs, deliver: [...new Set(targets)] },
     ...{ maxCostUsd: flags.maxCost, maxTokens: flags.maxTokens, timeoutMs: timeout },
     ...{ retries: flags.retries ?? 0, backoffMs: flags.backoff ?? BACKOFF_MS, priority: flags.priority ?? 0 },
@@ -71,11 +75,7 @@ export function checkText(job: Job): void {
   if (job.text.length > MAX_TEXT) {
     throw new UsageError(`The job's text is over ${MAX_TEXT} characters.`, { hint: 'Pass it as --input file:<path>.' });
   }
-  if (findSecrets(job.text).length > 0) {
-    throw new UsageError("The job's text holds a secret, which would be stored.", {
-      hint: 'Pass the secret in a variable, with --env NAME.',
-    });
-  }
+  refuseSecret("The job's text", job.text);
 }
 
 /** A daemon that does not name its build is from before the sandbox, and would run the command without it. */

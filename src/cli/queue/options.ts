@@ -1,6 +1,7 @@
 import type { Command } from '@commander-js/extra-typings';
 import { errorMessage, UsageError } from '../../base/errors.ts';
 import { CAPABILITIES, type Capability } from '../../queue/model.ts';
+import { refuseSecret } from '../../runs/refuse-secrets.ts';
 import { aboveZero, amount, dollars, duration, listOf, oneOf, repeated, whole } from '../values.ts';
 
 export function taskId(value: string): number {
@@ -8,15 +9,17 @@ export function taskId(value: string): number {
   throw new UsageError(`"${value}" is not a task's number.`, { hint: '`tack task list` shows the numbers.' });
 }
 
-export function slug(value: string): string {
-  if (/^[a-z0-9][\w-]{0,47}$/i.test(value)) return value.toLowerCase();
+function nameLike(pattern: RegExp, value: string): string {
+  // In lower case, some keys would no longer be recognised.
+  refuseSecret('The name', value);
+  if (pattern.test(value)) return value.toLowerCase();
   throw new UsageError(`"${value}" cannot be a name.`, { hint: 'Use up to 48 of a to z, digits, - and _.' });
 }
 
+export const slug = (value: string) => nameLike(/^[a-z0-9][\w-]{0,47}$/i, value);
+
 /** Unlike a route's, a schedule's name is no part of an address, so it may be in any script. */
-export function scheduleName(value: string): string {
-  return /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,47}$/u.test(value) ? value.toLowerCase() : slug(value);
-}
+export const scheduleName = (value: string) => nameLike(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,47}$/u, value);
 
 function capability(value: string): Capability {
   try {

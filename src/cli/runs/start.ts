@@ -4,6 +4,7 @@ import { count, splitList } from '../../base/words.ts';
 import { callDaemon } from '../../daemon/client.ts';
 import { CAPABILITIES } from '../../queue/model.ts';
 import type { Run, RunOptions } from '../../runs/model.ts';
+import { refuseSecretFlags } from '../../runs/refuse-secrets.ts';
 import { planRun, type RunPlan, submitRun } from '../../runs/start.ts';
 import { dim, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
@@ -99,6 +100,7 @@ async function startChildren(terminal: Terminal, parent: string, task: string, f
 export async function start(terminal: Terminal, words: string[], flags: RunFlags): Promise<void> {
   const { host } = terminal;
   const task = words.join(' ') === '-' ? await readAll(process.stdin) : words.join(' ');
+  refuseSecretFlags(flags);
   if (host.env.TACK_RUN) return startChildren(terminal, host.env.TACK_RUN, task, flags);
   const liftsLimit = [flags.timeout, flags.maxTokens, flags.maxCost].includes(0);
   if (terminal.underAgent && (commandsOf(flags) || flags.network || liftsLimit)) {
