@@ -1,7 +1,6 @@
-import { secretFileKind } from '../safety/secret-files.ts';
-import { redact } from '../safety/secrets.ts';
 import type { Change } from './model.ts';
 import { treeOf } from './objects.ts';
+import { redactPatch } from './redact-patch.ts';
 import { type Store, splitZ } from './store.ts';
 
 export interface FileDiff {
@@ -14,21 +13,19 @@ export interface FileDiff {
 
 const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
-/** The trees before and after each list of changes. They are made as folders of one, since starting git is what takes time. */
-async function treesOf(store: Store, lists: (readonly Change[])[]): Promise<string[][]> {
-  const sides = lists.map((changes, i) =>
-    (['before', 'after'] as const).map((key) => ({
-      folder: `${key}${i}`,
-      entries: changes.flatMap((change) => (change[key] ? [[`${key}${i}/${change.path}`, change[key]] as const] : [])),
-    })),
-  );
+/** The trees before and after the changes. They are made as folders of one, since starting git is what takes time. */
+async function treesOf(store: Store, changes: readonly Change[]): Promise<string[]> {
+  const sides = (['before', 'after'] as const).map((folder) => ({
+    folder,
+    entries: changes.flatMap((change) =>
+      change[folder] ? [[`${folder}/${change.path}`, change[folder]] as const] : [],
+    ),
+  }));
   const whole = await treeOf(
     store,
-    sides.flat().flatMap(({ entries }) => entries),
+    sides.flatMap(({ entries }) => entries),
   );
-  return sides.map((pair) =>
-    pair.map(({ folder, entries }) => (entries.length > 0 ? `${whole}:${folder}` : EMPTY_TREE)),
-  );
+  return sides.map(({ folder, entries }) => (entries.length > 0 ? `${whole}:${folder}` : EMPTY_TREE));
 }
 
 /** An empty entry parts the counts from the patch. */
@@ -40,21 +37,14 @@ function atFirstGap(output: string): [counts: string, patch: string] {
 /** The changes as a list and as a unified diff. Agents run `tack diff` too, so the diff shows no secret. */
 export async function describeChanges(store: Store, changes: readonly Change[], withPatch: boolean) {
   if (changes.length === 0) return { files: [], patch: '' };
-  const shown = withPatch ? changes.filter((change) => !secretFileKind(change.path)) : changes;
-  const [trees = [], shownTrees = trees] = await treesOf(
-    store,
-    shown.length < changes.length ? [changes, shown] : [changes],
-  );
+  const trees = await treesOf(store, changes);
   const count = (...more: string[]) => store.git(['diff-tree', '-r', '-z', '--numstat', ...more, ...trees]);
   const mayRename = changes.some(({ before }) => !before) && changes.some(({ after }) => !after);
   // One start of git gives both, unless the counts and the patch are to differ.
   const [counts, diff] =
-    withPatch && shownTrees === trees && !mayRename
+    withPatch && !mayRename
       ? atFirstGap(await count('-p'))
-      : await Promise.all([
-          count(),
-          withPatch ? store.git(['diff-tree', '-r', '-p', '--find-renames', ...shownTrees]) : '',
-        ]);
+      : await Promise.all([count(), withPatch ? store.git(['diff-tree', '-r', '-p', '--find-renames', ...trees]) : '']);
   const lines = new Map<string, FileDiff['lines']>();
   for (const entry of splitZ(counts)) {
     const [added, removed, ...name] = entry.split('\t');
@@ -68,11 +58,5 @@ export async function describeChanges(store: Store, changes: readonly Change[], 
       by: by ?? 'agent',
     }),
   );
-  if (!withPatch) return { files, patch: '' };
-  const patch = redact(diff);
-  const hidden = changes.filter((change) => secretFileKind(change.path));
-  return {
-    files,
-    patch: patch + hidden.map(({ path }) => `${path} may hold secrets, so its lines are not shown\n`).join(''),
-  };
+  return { files, patch: redactPatch(diff) };
 }

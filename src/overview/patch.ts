@@ -1,5 +1,5 @@
 import { count } from '../base/words.ts';
-import { secretFileKind } from '../safety/secret-files.ts';
+import { NOT_SHOWN, patchFiles } from '../checkpoints/redact-patch.ts';
 import { redact } from '../safety/secrets.ts';
 import type { Block, FilePatch } from './view.ts';
 
@@ -7,15 +7,14 @@ const MOST = { fileLines: 1500, lines: 6000, lineChars: 1000, files: 500 };
 
 /** A unified diff as one block for each file. What is too long to draw is counted, and `command` shows it. */
 export function patchBlocks(patch: string, command: string): Block[] {
-  const files = patch.split(/^(?=diff --git )/m).filter((part) => part.trim());
+  const files = patchFiles(patch);
   let room = MOST.lines;
-  const blocks: Block[] = files.slice(0, MOST.files).map((part): FilePatch => {
-    const all = part.replace(/\r?\n$/, '').split(/\r?\n/);
+  const blocks: Block[] = files.slice(0, MOST.files).map(({ path, text, isSecret }): FilePatch => {
+    const all = text.replace(/\r?\n$/, '').split(/\r?\n/);
     const start = all.findIndex((line) => line.startsWith('@@'));
     const [head, body] = start < 0 ? [all, []] : [all.slice(0, start), all.slice(start)];
-    const path = pathOf(head);
     const shown = body.slice(0, Math.min(room, MOST.fileLines));
-    const lines = secretFileKind(path) ? [] : shown.length > 0 ? redact(shown.join('\n')).split('\n') : [];
+    const lines = isSecret ? [] : shown.length > 0 ? redact(shown.join('\n')).split('\n') : [];
     room -= lines.length;
     const rest = body.length - shown.length;
     return {
@@ -30,7 +29,7 @@ export function patchBlocks(patch: string, command: string): Block[] {
             ? `${line.slice(0, MOST.lineChars)}… (${count(line.length, 'character')})`
             : line,
         ),
-        ...(secretFileKind(path) ? ['· may hold secrets, so its lines are not shown'] : []),
+        ...(isSecret ? [`· ${NOT_SHOWN}`] : []),
         ...(rest > 0 ? [`… ${count(rest, 'more line')}: \`${command}\` shows them`] : []),
       ],
     };
@@ -39,10 +38,4 @@ export function patchBlocks(patch: string, command: string): Block[] {
   return rest > 0
     ? [...blocks, { kind: 'entry', label: '', text: `… ${count(rest, 'more file')}: \`${command}\` shows them` }]
     : blocks;
-}
-
-function pathOf(head: string[]): string {
-  const [, path] = /^diff --git .* "?b\/(.*?)"?$/.exec(head[0] ?? '') ?? [];
-  const named = head.map((line) => /^(?:\+\+\+ "?b\/|rename to "?)(.*?)"?\t?$/.exec(line)?.[1]).find(Boolean);
-  return named ?? path ?? '';
 }

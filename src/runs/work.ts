@@ -117,7 +117,7 @@ async function measure(host: Host, run: Run): Promise<Run['work']> {
   return { head, tree, files: names.length };
 }
 
-/** What a run has changed since it started. It works on a live run, and after its worktree is gone. */
+/** What a run has changed since it started, secrets and all. It works on a live run, and after its worktree is gone. */
 export async function diffRun(host: Host, run: Run, { withPatch = true } = {}): Promise<RunDiff> {
   const { tree } = await readWork(host, run);
   const git = gitIn(host, run.project);

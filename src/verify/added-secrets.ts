@@ -5,7 +5,26 @@ import { REBUILT_FOLDERS } from '../checkpoints/ignore-rules.ts';
 import { splitZ } from '../checkpoints/store.ts';
 import { describeSecret, secretsIn } from '../guards/secrets/check.ts';
 import { smallText } from '../safety/disk.ts';
+import { secretFileKind } from '../safety/secret-files.ts';
+import { redact } from '../safety/secrets.ts';
 import { patchLines } from './tree.ts';
+
+/** Projects commit these on purpose, with passwords that open nothing. */
+const MADE_UP =
+  /(?:^|[/._-])(?:tests?|testing|ci|dev|development|e2e|fixtures?|testdata|mocks?|examples?)(?:[/._-]|$)/i;
+/** A default such as `postgres`. */
+const PLAIN_WORD = /[=:]\s*["']?[a-z_-]*["']?\s*$/;
+
+/** In a file that is there to hold credentials, a password need not look random. */
+const hasWeakSecret = (file: string, text: string) =>
+  secretFileKind(file) === 'name' &&
+  !MADE_UP.test(file) &&
+  text.split('\n').some((line) => !PLAIN_WORD.test(line) && redact(line).includes('[redacted generic]'));
+
+function found(file: string, text: string): string[] {
+  const secrets = secretsIn(text, file).map((secret) => describeSecret(secret, file));
+  return secrets.length === 0 && hasWeakSecret(file, text) ? [`**** (password) in ${file}`] : secrets;
+}
 
 /** Secrets in the lines added since a commit: by default, in all that is not pushed or else not committed. */
 export async function addedSecrets(host: Host, cwd: string, since?: string): Promise<string[]> {
@@ -17,7 +36,6 @@ export async function addedSecrets(host: Host, cwd: string, since?: string): Pro
     base ? git(host, [...BARE_DIFF, '--end-of-options', base, '--'], { cwd }) : '',
     git(host, ['ls-files', base ? '-zo' : '-zco', '--exclude-standard', ...excluded], { cwd }),
   ]);
-  const found = (file: string, text: string) => secretsIn(text, file).map((secret) => describeSecret(secret, file));
   return [
     ...diff
       .split(/^diff --git /m)

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { fakeSecret } from '../safety/fake-secrets.ts';
 import { TACK } from '../support/index.ts';
 import { runBox, start, task } from './support.ts';
 
@@ -144,4 +145,34 @@ test('work that was never committed outlives a worktree folder that was deleted 
   expect(box.json(['runs', 'prune']).unmerged).toEqual([id]);
   expect(box.json(['runs', 'resume', id, '--wait']).work.files).toBe(2);
   expect([box.read(`${cwd}/a.txt`), box.read(`${cwd}/new.txt`)]).toEqual(['two\n', 'new\n']);
+});
+
+test('a diff hides secrets and then does not apply, unless a person asks for it raw', () => {
+  const { box, finished } = project();
+  const key = fakeSecret('github');
+  const settings = 'A=1\nB=2\nC=3\nSALT=pepper\n';
+  box.write({ 'prod.env': settings, '~/made/.env': 'PIN=4711\n', '~/made/key.js': `call("${key}");\n` });
+  box.commit();
+  const { id } = finished({ shell: 'cp -R ~/made/. .; mv prod.env notes; echo D=4 >> notes; echo two > a.txt' });
+  for (const shown of [box.tack(['runs', 'diff', id]).stdout, box.json(['runs', 'diff', id]).patch]) {
+    expect(shown).toMatch(/\+two.*\[redacted github\].*\.env may hold secrets/s);
+    expect(shown).not.toMatch(new RegExp(`${key}|PIN=|pepper`));
+  }
+  expect(box.run('sh', ['-c', `tack runs diff ${id} | git apply`]).stderr).toContain('--raw');
+  expect(box.read('a.txt')).toBe('one\n');
+  expect(box.tack(['runs', 'diff', id, '--raw'], { env: { CLAUDECODE: '1' } })).toMatchObject({ code: 1, stdout: '' });
+  expect(box.run('sh', ['-c', `tack runs diff ${id} --raw | git apply`]).code).toBe(0);
+  expect(box.read('key.js')).toContain(key);
+});
+
+test('a short password in a credentials file stops a merge, and a default for development does not', () => {
+  const { box, finished, merge } = project();
+  box.write({
+    '~/real/.env': 'DB_PASSWORD=Xk9fjq2Lm8\n',
+    '~/usual/.env': 'PORT=3000\nDB_PASSWORD=postgres\nDATABASE_URL=postgres://app:app1@localhost/app\nAPI_TOKEN=\n',
+    '~/usual/.env.test': 'DB_PASSWORD=Xk9fjq2Lm8\n',
+  });
+  const [refused] = merge(finished({ shell: 'cp -R ~/real/. .' }).id);
+  expect(refused).toMatchObject({ state: 'failed-checks', detail: expect.stringContaining('in .env') });
+  expect(merge(finished({ shell: 'cp -R ~/usual/. .' }).id)).toMatchObject([{ state: 'merged' }]);
 });

@@ -63,6 +63,7 @@ const others = [
   sub('diff', 'Show what a run has changed, committed or not', 'k3v9 --stat')
     .argument('<id>', ID)
     .option('--stat', 'only the files')
+    .option('--raw', 'with its secrets, as for `git apply`. Only a person can')
     .action(async (id, flags, command) => (await look()).diff(terminalOf(command), id, flags)),
   sub('compare', 'Show runs side by side, with their reviews', 'k3v9')
     .argument('<ids...>', 'one id stands for all the runs that started with it')

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { count } from '../../base/words.ts';
+import { redactPatch } from '../../checkpoints/redact-patch.ts';
 import { settleRuns } from '../../runs/control.ts';
 import type { Run } from '../../runs/model.ts';
 import { allEvents, getRun, listRuns, pendingRequests, readEvents } from '../../runs/store.ts';
@@ -70,11 +71,23 @@ const sizeOf = (files: RunDiff['files']) => {
   return `${green(`+${sum('added')}`)} ${red(`-${sum('removed')}`)}`;
 };
 
-export async function diff(terminal: Terminal, id: string, { stat }: { stat?: boolean }) {
+/** Into a pipe a patch goes byte for byte, for `git apply`, unless it has secrets to hide. */
+async function pipePatch({ host }: Terminal, run: Run, raw: boolean): Promise<void> {
+  const exact = await exactPatch(host, run);
+  const text = exact.toString();
+  const shown = raw ? text : redactPatch(text);
+  if (shown === text) return writeRaw(STDOUT, exact);
+  // Git refuses a patch that starts with a hunk, and shows this line, so no placeholder is written into a file.
+  const notice = `@@ -0,0 +0,0 @@ Secrets are hidden. For a patch that applies, a person can add --raw.`;
+  writeRaw(STDOUT, `${notice}\n${shown}`);
+}
+
+export async function diff(terminal: Terminal, id: string, { stat, raw = false }: { stat?: boolean; raw?: boolean }) {
+  if (raw) terminal.requirePerson("see the secrets in a run's changes");
   const run = getRun(terminal.host, id);
-  // Into a pipe it goes byte for byte, for `git apply`.
-  if (!terminal.json && !stat && !isTerminal(STDOUT)) return writeRaw(STDOUT, await exactPatch(terminal.host, run));
-  const { files, patch } = await diffRun(terminal.host, run, { withPatch: !stat });
+  if (!terminal.json && !stat && !isTerminal(STDOUT)) return pipePatch(terminal, run, raw);
+  const { files, patch: whole } = await diffRun(terminal.host, run, { withPatch: !stat });
+  const patch = raw ? whole : redactPatch(whole);
   terminal.result({ id: run.id, files, patch: stat ? undefined : patch }, () => {
     if (files.length === 0) return `Run ${run.id} has changed nothing.`;
     return stat
