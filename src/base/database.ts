@@ -2,10 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type * as Sqlite from '@photostructure/sqlite';
 import { explainErrorsOf, explained, isBusy } from './database-errors.ts';
-import { TackError } from './errors.ts';
+import { TackError, unlessItFails } from './errors.ts';
 import { makePrivateFolder } from './files.ts';
 import { sqlite } from './sqlite.ts';
 import { setAside } from './stored.ts';
+
+const CHECKPOINT_MS = 200;
 
 export { isBusy };
 export type Database = Sqlite.DatabaseSyncInstance;
@@ -68,6 +70,22 @@ export function transaction<T>(db: Database, work: () => T): T {
     if (db.isTransaction) db.exec('ROLLBACK');
     throw error;
   }
+}
+
+/**
+ * Moves all that is in the write-ahead log into the file itself. SQLite silently drops a damaged log, and our connections
+ * seldom get to do this as they close. If it cannot be done now, the rows are still in the log.
+ */
+export function checkpoint(file: string): void {
+  unlessItFails(() => {
+    if (fs.statSync(`${file}-wal`).size === 0) return;
+    const db = connect(file, CHECKPOINT_MS);
+    try {
+      db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    } finally {
+      db.close();
+    }
+  });
 }
 
 export function removeDatabase(file: string): void {

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { thisBuild } from '../base/build.ts';
+import { checkpoint } from '../base/database.ts';
 import { errorMessage, TackError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
 import { tryLock } from '../base/lock.ts';
@@ -10,12 +11,14 @@ import { VERSION } from '../base/version.ts';
 import { addressFile, lockFile } from './address.ts';
 import { daemonStatus } from './client.ts';
 import type { DaemonStatus, RunningService } from './contract.ts';
+import { keptDatabases } from './databases.ts';
 import { type Install, watchInstall } from './install.ts';
 import { listen } from './listen.ts';
 import { loadServices } from './services.ts';
 
 const IDLE_SECONDS = 120;
 const CHECK_MS = 1000;
+const CHECKPOINT_MS = 60_000;
 const TAKEOVER_MS = 60_000;
 
 /** The lock may be held for a moment by a daemon that is leaving, or by whoever clears up after one. */
@@ -108,10 +111,15 @@ export async function serve(host: Host, options: ServeOptions): Promise<Successo
   };
 
   const isBusy = () => calls > 0 || [...running.values()].some((service) => service.isBusy());
+  const isAtWork = () => calls > 0 || [...running.values()].some((service) => service.underWay() > 0);
+  let checkpointedAt = startedAt;
+  function checkpointAll(): void {
+    for (const file of keptDatabases(host)) checkpoint(file);
+    checkpointedAt = host.now();
+  }
   let successor: Successor | undefined;
   function makeWayFor(next: Install | undefined): void {
-    if (!next || !replaceable || leaving.signal.aborted) return;
-    if (calls > 0 || [...running.values()].some((service) => service.underWay() > 0)) return;
+    if (!next || !replaceable || leaving.signal.aborted || isAtWork()) return;
     log(`This daemon makes way for a new one, from ${next.cli}.`);
     successor = { install: next, onDemand, hasMoved: next === install.movedTo() };
     leave();
@@ -161,10 +169,12 @@ export async function serve(host: Host, options: ServeOptions): Promise<Successo
     if (onDemand && host.now() - busyAt > idleMs) break;
     // A service manager would end a daemon that this one started, so there the move waits for a caller to start it.
     makeWayFor((supervised ? undefined : install.movedTo()) ?? install.upgraded());
+    if (host.now() - checkpointedAt > CHECKPOINT_MS && !isAtWork()) checkpointAll();
     await sleep(CHECK_MS, undefined, { signal: leaving.signal }).catch(() => {});
   }
   leave();
   await Promise.allSettled([...running.values()].map((service) => service.stop()));
+  checkpointAll();
   log('The daemon stopped.');
   dismissWatchdog();
   close();

@@ -11,7 +11,7 @@ import { type Git, gitIn, inTurn, NO_REPOSITORY } from './git.ts';
 import { isLive, type MergeRecord, type Run } from './model.ts';
 import { addEvent, getRun, keepable, updateRun } from './store.ts';
 import { commitWork, readWork, worktreeOf } from './work.ts';
-import { addWorktree, removeWorktree, worktreesFolder } from './worktree.ts';
+import { addWorktree, MERGE_FOLDER, removeWorktree, worktreesFolder } from './worktree.ts';
 
 const SETUP_MS = 3600_000;
 const MAX_ROUNDS = 3;
@@ -96,7 +96,7 @@ async function attempt(host: Host, run: Run, into: string, options: MergeOptions
     if (isIn && run.merge.work === work) return { state: 'nothing' };
   }
   const commit = await commitWork(host, run, read);
-  const folder = path.join(worktreesFolder(host, run.project), 'merging');
+  const folder = path.join(worktreesFolder(host, run.project), MERGE_FOLDER);
   await removeWorktree(host, run.project, folder);
   await addWorktree(host, run.project, folder, ['--detach', tip]);
   try {

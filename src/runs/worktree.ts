@@ -12,6 +12,9 @@ const INCLUDE_FILE = '.worktreeinclude';
 const BUSY_MS = 5;
 const MAX_COMPARED = 64 * 1024 ** 2;
 
+/** The scratch worktree of a merge, beside those of the runs. */
+export const MERGE_FOLDER = 'merging';
+
 /** The folder that holds all of a project's worktrees. */
 export function worktreesFolder(host: Host, project: string): string {
   const name = path.basename(project).replace(/[^\w.-]+/g, '-');

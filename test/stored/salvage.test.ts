@@ -46,11 +46,11 @@ function wipe(file: string, ...pages: number[]) {
 
 test('only the tasks on bad pages are lost, the old bytes are kept, and the queue goes on when told to', async () => {
   const { box, file } = await withTasks();
-  expect(box.json(['daemon', 'repair'])).toEqual({ damaged: [], repaired: [] });
+  expect(box.json(['daemon', 'repair'])).toEqual({ damaged: [], repaired: [], lost: [] });
   const pages = pagesOf(file, 'tack_tasks');
   const bytes = wipe(file, pages[3], pages[4], pages.at(-1), ...pagesOf(file, 'line'));
   expect(box.tack(['task', 'list']).stderr).toContain('tack daemon repair');
-  expect(box.json(['daemon', 'repair', '--dry-run'])).toEqual({ damaged: [file], repaired: [] });
+  expect(box.json(['daemon', 'repair', '--dry-run'])).toEqual({ damaged: [file], repaired: [], lost: [] });
   const [{ kept }] = box.json(['daemon', 'repair', '--yes']).repaired;
   expect(fs.readFileSync(kept).equals(bytes)).toBe(true);
 
@@ -100,4 +100,30 @@ test('a salvaged run keeps its uncommitted work, and the worktree of a lost one 
   wipe(file, ...pagesOf(file, 'runs'));
   expect(box.tack(['daemon', 'repair', '--yes']).stdout).toMatch(new RegExp(`${run.id} is lost`));
   expect(box.read(`${run.cwd}/a.txt`)).toBe('mine');
+});
+
+test("a database's log holds nothing of a schedule once it is added, or of anything once the daemon has stopped", () => {
+  const box = runBox();
+  const logs = ['queue/queue.db-wal', 'runs/runs.db-wal'].map((name) => `${box.data}/${name}`);
+  const { id } = start(box, [{ say: 'Hello' }], '--wait');
+  box.json(['task', 'add', '--shell', 'true', '--wait']);
+  box.json(['cron', 'add', '@daily', '--shell', 'true', '--no-sandbox', '--name', 'nightly']);
+  expect(box.read(`${box.data}/queue/queue.db`)).toContain('cron:nightly');
+  box.json(['task', 'add', '--shell', 'true', '--wait']);
+  box.json(['daemon', 'stop']);
+  for (const log of logs) fs.writeFileSync(log, 'damage'.repeat(1000));
+  expect(box.json(['task', 'list']).counts).toEqual({ succeeded: 2 });
+  expect(box.json(['runs']).runs).toMatchObject([{ id, state: 'succeeded' }]);
+});
+
+test('a worktree whose run is lost is named by repair and by prune, though no file is damaged', () => {
+  const box = runBox();
+  const { cwd } = start(box, [{ write: 'a' }], '--wait');
+  box.json(['daemon', 'stop']);
+  fs.rmSync(`${box.data}/runs`, { recursive: true });
+  expect(box.json(['daemon', 'repair'])).toMatchObject({ damaged: [], lost: [cwd] });
+  const { stdout } = box.tack(['runs', 'prune', '--unmerged']);
+  expect([stdout.includes('no worktree'), box.exists(`${cwd}/a`)]).toEqual([false, true]);
+  expect(box.run('sh', ['-c', /`(git .*)`/.exec(stdout)[1]], { cwd }).code).toBe(0);
+  expect(box.git('worktree', 'list')).not.toContain(cwd);
 });

@@ -20,17 +20,17 @@ import { listTasks, setPaused, tasksWhere } from '../../queue/store.ts';
 import { isOurUnit, serviceUnit } from '../../queue/unit.ts';
 import { bold, table } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
-import { change, getGoing, withNewQueue } from './session.ts';
+import { getGoing, lastingChange, withNewQueue } from './session.ts';
 
 /** A machine that uses a shared queue may still have tasks in its own. */
 async function setAllPaused(terminal: Terminal, paused: boolean, then: (queue: Queue) => Promise<void>) {
   const { host } = terminal;
   if (databaseUrl(host) && hasLocalQueue(host)) {
     const local = openLocalQueue(host);
-    await change(terminal, local, (tx) => setPaused(tx, paused)).finally(() => local.close());
+    await lastingChange(terminal, local, (tx) => setPaused(tx, paused)).finally(() => local.close());
   }
   await withNewQueue(terminal, async (queue) => {
-    await change(terminal, queue, (tx) => setPaused(tx, paused));
+    await lastingChange(terminal, queue, (tx) => setPaused(tx, paused));
     await then(queue);
     if (!queue.shared && !terminal.dryRun) await callIfRunning(host, 'queue.wake');
   });

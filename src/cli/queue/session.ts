@@ -1,9 +1,10 @@
+import { checkpoint } from '../../base/database.ts';
 import { callDaemon, callIfRunning } from '../../daemon/client.ts';
 import { listWorkers } from '../../queue/attempts.ts';
 import type { Queue, Transaction } from '../../queue/backends/queue.ts';
 import { Refusal } from '../../queue/jobs/consent.ts';
 import type { Task } from '../../queue/model.ts';
-import { withQueue } from '../../queue/open.ts';
+import { queueFile, withQueue } from '../../queue/open.ts';
 import { isPaused } from '../../queue/store.ts';
 import type { Terminal } from '../terminal.ts';
 
@@ -21,6 +22,13 @@ export async function change<T>(terminal: Terminal, queue: Queue, work: (tx: Tra
     if (!(error instanceof Rehearsed)) throw error;
   }
   return result as T;
+}
+
+/** The same for a change that is rare and meant to last, such as to a schedule. */
+export async function lastingChange<T>(terminal: Terminal, queue: Queue, work: (tx: Transaction) => Promise<T>) {
+  const result = await change(terminal, queue, work);
+  if (!queue.shared && !terminal.dryRun) checkpoint(queueFile(terminal.host));
+  return result;
 }
 
 /** For commands that add something. */

@@ -16,7 +16,7 @@ import {
 } from '../../queue/triggers/store.ts';
 import { bold } from '../style.ts';
 import type { Terminal } from '../terminal.ts';
-import { change, daemonState, warnIfPaused, withNewQueue } from './session.ts';
+import { daemonState, lastingChange, warnIfPaused, withNewQueue } from './session.ts';
 import { shownJob } from './text.ts';
 import { historyTable, shownTrigger, triggerTable, triggerText } from './trigger-text.ts';
 
@@ -79,7 +79,7 @@ export async function addTrigger(terminal: Terminal, proposed: Trigger, isNamed:
     if (!(await terminal.confirm(`Start this ${nounOf(kind)}?`))) return;
   }
   await withNewQueue(terminal, async (queue) => {
-    const changed = await change(terminal, queue, async (tx) => {
+    const changed = await lastingChange(terminal, queue, async (tx) => {
       let { name } = proposed;
       for (let number = 2; await findTrigger(tx, kind, name); number++) {
         const hint = `Choose another name, or first run \`tack ${kind} remove ${name}\`.`;
@@ -102,7 +102,7 @@ export function alter(
   edit: (trigger: Trigger, tx: Transaction) => Changed,
 ) {
   return withQueue(terminal.host, async (queue) => {
-    const changed = await change(terminal, queue, async (tx) => {
+    const changed = await lastingChange(terminal, queue, async (tx) => {
       const result = edit(await getTrigger(tx, kind, name), tx);
       await saveTrigger(tx, result.trigger);
       return result;
@@ -147,7 +147,7 @@ export async function approve(terminal: Terminal, kind: Kind, name: string): Pro
 
 export function remove(terminal: Terminal, kind: Kind, name: string): Promise<void> {
   return withQueue(terminal.host, async (queue) => {
-    await change(terminal, queue, async (tx) => removeTrigger(tx, await getTrigger(tx, kind, name)));
+    await lastingChange(terminal, queue, async (tx) => removeTrigger(tx, await getTrigger(tx, kind, name)));
     terminal.result(
       { name, removed: !terminal.dryRun },
       () => `${terminal.dryRun ? 'Would remove' : 'Removed'} the ${nounOf(kind)} ${name}. Its tasks stay.`,

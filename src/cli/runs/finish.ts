@@ -3,6 +3,7 @@ import { displayPath } from '../../base/paths.ts';
 import { findProject } from '../../base/project.ts';
 import { count } from '../../base/words.ts';
 import { settleRuns } from '../../runs/control.ts';
+import { lostText, lostWorktrees } from '../../runs/lost.ts';
 import { mergeRun } from '../../runs/merge.ts';
 import { isLive, type MergeRecord, type Run } from '../../runs/model.ts';
 import { isSpent, type Pruned, pruneRun } from '../../runs/prune.ts';
@@ -64,9 +65,11 @@ export async function prune(terminal: Terminal, ids: string[], flags: { unmerged
       terminal.fail();
     }
   }
-  terminal.result({ pruned, unmerged, problems }, () => {
+  const lost = ids.length > 0 ? [] : lostWorktrees(host, findProject(host).mainRoot);
+  for (const folder of lost) terminal.print(lostText(host, folder));
+  terminal.result({ pruned, unmerged, problems, lost }, () => {
     if (unmerged.length > 0)
       return `Kept ${count(unmerged.length, 'worktree')} with unmerged work. Name them, or add --unmerged.`;
-    return named.length === 0 ? 'There is no worktree to remove.' : '';
+    return named.length + lost.length === 0 ? 'There is no worktree to remove.' : '';
   });
 }

@@ -8,6 +8,7 @@ import { lockFile } from '../../daemon/address.ts';
 import { stopDaemon } from '../../daemon/client.ts';
 import { queueDatabase } from '../../queue/salvage.ts';
 import { removeRuns, sortOut } from '../../runs/history.ts';
+import { lostText, lostWorktrees } from '../../runs/lost.ts';
 import type { Run } from '../../runs/model.ts';
 import { runsDatabase } from '../../runs/salvage.ts';
 import { getRun } from '../../runs/store.ts';
@@ -29,8 +30,13 @@ export async function repair(terminal: Terminal): Promise<void> {
     repaired.push({ file: database.file, kept, notes });
     terminal.print([`Rebuilt it, and kept the damaged file as ${displayPath(host, kept)}.`, ...notes].join('\n  '));
   }
-  terminal.result({ damaged: damaged.map(({ file }) => file), repaired }, () => {
-    if (damaged.length === 0) return 'Neither the runs nor the queue is damaged.';
+  const lost = damaged.length === repaired.length ? lostWorktrees(host) : [];
+  for (const folder of lost) terminal.print(lostText(host, folder));
+  terminal.result({ damaged: damaged.map(({ file }) => file), repaired, lost }, () => {
+    if (damaged.length === 0)
+      return lost.length > 0
+        ? 'What is left of the runs and the queue is sound.'
+        : 'Neither the runs nor the queue is damaged.';
     if (terminal.dryRun) return 'Would stop the daemon, save what can be read, and keep what is damaged beside it.';
     return wasRunning ? 'The daemon was stopped. `tack daemon start` starts it again.' : '';
   });
