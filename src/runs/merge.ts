@@ -29,6 +29,14 @@ type Result = Omit<MergeRecord, 'into' | 'at'>;
 /** Why the merged files do not pass, if they do not. The checks are the user's: a run cannot change its own exam. */
 async function failedChecks(host: Host, run: Run, folder: string, since: string, { onStep }: MergeOptions) {
   const own = loadConfig({ ...host, cwd: run.project });
+  if (!own.accepted) {
+    throw new TackError(
+      `Run ${run.id} was not merged: a merge runs the project's checks, and ${run.project} is no longer trusted.`,
+      {
+        hint: 'An uninstall withdraws trust. The user can run `tack trust` there, which installs nothing, and merge again.',
+      },
+    );
+  }
   const cwd = path.join(folder, path.relative(worktreeOf(run).path, run.cwd));
   const inside = { ...host, cwd, env: { ...host.env, ...NO_REPOSITORY, TACK_PROJECT: run.project } };
   await copyLocalFiles(host, run.project, folder, { keepExisting: true });

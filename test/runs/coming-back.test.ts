@@ -113,3 +113,24 @@ test('following ends quietly when its reader goes in the middle of a sentence', 
   }).toContain('ended');
   expect((await done).stderr).toBe('');
 });
+
+test('an uninstall names live runs and unmerged work before it asks, and that work can still be merged', async () => {
+  const box = runBox();
+  const [done, merged] = [start(box, [{ write: 'a' }], '--wait'), start(box, [{ write: 'b' }], '--wait')];
+  box.json(['runs', 'merge', merged.id]);
+  const live = start(box, [{ sleep: 600_000 }]);
+  await reach(box, live.id, 'running');
+  const asked = box.tack(['uninstall']);
+  expect(asked.code).toBe(2);
+  expect(asked.stdout).toMatch(
+    new RegExp(`1 run is live, 1 has unmerged work.*stop ${live.id}.*merge ${done.id}.*tack trust.*3 branches`, 's'),
+  );
+  const { runs, next } = box.json(['uninstall', '--yes']);
+  expect(runs).toMatchObject({ live: [live.id], unmerged: [done.id] });
+  expect(next.join('\n')).toMatch(/share\/tack\. Do not delete it yet: 1 run is live/);
+  expect(box.tack(['runs', 'merge', done.id]).stderr).toMatch(/An uninstall withdraws trust.*`tack trust`/);
+  box.tack(['trust', '--yes']);
+  expect(box.json(['runs', 'merge', done.id]).merges).toMatchObject([{ state: 'merged' }]);
+  box.json(['runs', 'stop', live.id]);
+  expect(box.tack(['uninstall', '--yes']).stdout).toContain('Delete it if');
+});

@@ -31,17 +31,23 @@ export default tackCommand('uninstall', {
     const { cleanUpAfter } = await import('../../packs/clean-up.ts');
     const { readLockHead } = await import('../../base/config/lock-head.ts');
     const packs = Object.keys(readLockHead(site.lockFile).packs);
-    const heading = await committedWarning(site);
-    const data = { scope, root: site.root };
+    const { mindingOpenWork, openWork, openWorkText } = await import('../install/open-work.ts');
+    const { root, mainRoot } = site.project;
+    // Damaged records of runs must not stand in the way.
+    const runs = await openWork(site.host, scope === 'user' ? undefined : mainRoot).catch(() => undefined);
+    const losesTrust = scope === 'project' && root === mainRoot;
+    const warnings = [await committedWarning(site), runs && openWorkText(runs, { losesTrust })];
+    const heading = warnings.filter(Boolean).join('\n\n');
+    const data = { scope, root: site.root, runs };
     const preview = async () => ({ plan: new Planner(site).uninstall(), heading, data });
     await carryOut(terminal, {
       preview,
       apply: isInstalled(site) ? async () => ({ plan: await runUninstall(site), heading, data }) : preview,
       async finish({ plan }) {
         // A worktree shares its repository's consent.
-        const isGone = plan.problems.length === 0 && site.project.root === site.project.mainRoot;
+        const isGone = plan.problems.length === 0 && root === mainRoot;
         for (const name of isGone ? packs : []) await cleanUpAfter(site, name);
-        return leftovers(site);
+        return mindingOpenWork(site.host, await leftovers(site));
       },
     });
   });
