@@ -72,7 +72,10 @@ function riskOf({ risk }: Session): Status | undefined {
 }
 
 function alertOf(session: Session, ...others: (Status | undefined)[]): Status | undefined {
-  const reason = session.reason && { text: session.reason, tone: statusOf(session.state).tone };
+  const successor = 'takenOverBy' in session && session.takenOverBy;
+  const reason = successor
+    ? { text: `It was taken over by run ${successor}.`, tone: 'muted' as const }
+    : session.reason && { text: session.reason, tone: statusOf(session.state).tone };
   const all = given(reason, ...others, session.state !== 'paused' && riskOf(session));
   return all[0] && { text: all.map(({ text }) => oneLine(text)).join(' · '), tone: all[0].tone };
 }
@@ -103,7 +106,8 @@ function actionsOf(run: Run): Action[] {
           label: 'Resolve',
           question: `Bring ${merge.into} into ${target}, for its agent to put right?`,
         }
-      : run.state !== 'succeeded' && { name: 'resume', target, label: 'Resume', question: `Resume ${name}?` },
+      : run.state !== 'succeeded' &&
+          !run.takenOverBy && { name: 'resume', target, label: 'Resume', question: `Resume ${name}?` },
     mayMerge(run) &&
       worktree?.target && {
         name: 'merge',

@@ -117,6 +117,8 @@ export interface Run {
   /** What its worktree held when it last ended, and in how many files that differed from its base. */
   work?: { head: string; tree: string; files: number };
   merge?: MergeRecord;
+  /** The run that went on with its worktree or its task, after it had ended without success. */
+  takenOverBy?: string;
 }
 
 export interface ProcessId {

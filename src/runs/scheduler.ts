@@ -15,7 +15,7 @@ import { noteFailure, notify } from './notify.ts';
 import { sendTraces } from './otel.ts';
 import { newcomers } from './processes.ts';
 import { type RunPlan, requireText } from './start.ts';
-import { getRun, insertRun, listRuns, readSpec, runsIn, setState } from './store.ts';
+import { getRun, insertRun, listRuns, noteTakeover, readSpec, runsIn, setState } from './store.ts';
 import { type Outcome, Supervisor } from './supervisor.ts';
 import { latestHookEvent } from './watch.ts';
 
@@ -65,7 +65,9 @@ export class Scheduler {
         throw new TackError(`A run may start only ${count(max_children, 'child', 'children')}.`, { hint });
       }
     }
+    const earlier = run.worktree ? runsIn(this.#host, run.cwd) : [];
     const stored = insertRun(this.#host, run, spec);
+    noteTakeover(this.#host, earlier, run.id);
     postMessage(this.#host, run.id, spec.task);
     return this.#enqueue(stored, settings, env);
   }
@@ -84,7 +86,7 @@ export class Scheduler {
     if (message) postMessage(host, id, message);
     else if (run.conversation && !unread.some(({ text }) => text === CONTINUE)) postMessage(host, id, CONTINUE);
     const endedMs = (run.endedMs ?? 0) + (run.startedAt && run.endedAt ? host.now() - run.endedAt : 0);
-    const again = { attempts: run.attempts + 1, endedMs, endedAt: undefined, risk: undefined };
+    const again = { attempts: run.attempts + 1, endedMs, endedAt: undefined, risk: undefined, takenOverBy: undefined };
     setState(host, id, 'queued', undefined, again);
     return this.#enqueue(getRun(host, id), settings, env);
   }

@@ -54,6 +54,7 @@ export const isStoredRun = is.record<Omit<Run, 'seq'>>({
       detail: text,
     }),
   ),
+  takenOverBy: text,
 });
 
 /** What a run is asked and held to. The rest of a spec is only handed on. */

@@ -7,8 +7,9 @@ export function currentMerge(run: Run): MergeRecord | undefined {
   return merge.at >= endedAt || (work && merge.work === work.tree) ? merge : undefined;
 }
 
-/** Its state or, once a merge was tried, what came of that. */
-export const standingOf = (run: Run) => currentMerge(run)?.state ?? run.state;
+/** Its state, or what has come of it since: a merge that was tried, or another run that went on with its work. */
+export const standingOf = (run: Run) =>
+  currentMerge(run)?.state ?? (run.takenOverBy && run.state === 'interrupted' ? 'taken-over' : run.state);
 
 const isMerged = (run: Run) => standingOf(run) === 'merged';
 
@@ -18,6 +19,7 @@ export const mayMerge = (run: Run) => Boolean(run.worktree) && !isLive(run) && !
 /** An ended run that the user has yet to merge, resume or prune. A child is its parent's business. */
 export const isOpen = (run: Run) =>
   !run.parent &&
+  !run.takenOverBy &&
   !run.worktree?.removed &&
   (mayMerge(run) || (!isMerged(run) && ['failed', 'paused', 'interrupted'].includes(run.state)));
 

@@ -112,6 +112,13 @@ export function updateRun(host: Host, id: string, fields: Partial<Run>): void {
   execute(host, update, cleared, JSON.stringify(fields), id);
 }
 
+/** Notes that a new run goes on where these ended ones left off. */
+export function noteTakeover(host: Host, earlier: Run[], by: string): void {
+  for (const { id, state, takenOverBy } of earlier) {
+    if (state !== 'succeeded' && !takenOverBy) updateRun(host, id, { takenOverBy: by });
+  }
+}
+
 export function setState(host: Host, id: string, state: RunState, reason?: string, fields: Partial<Run> = {}): void {
   transaction(database(host), () => {
     updateRun(host, id, { ...fields, state, reason: reason && keepable(reason, 2000) });

@@ -143,6 +143,12 @@ test('after a killed daemon, the task takes over its worktree once the earlier a
   });
   expect(box.tack(['task', 'show', '1', '--log']).stdout).toMatch(/Attempt 2.*>> notes\nbegun\n/s);
   expect(box.git('worktree', 'list').trim().split('\n')).toHaveLength(2);
+  const [later, first] = box.json(['runs']).runs;
+  const listed = box.tack(['runs']).stdout;
+  expect(listed).toMatch(new RegExp(`${first.id} +taken-over`));
+  expect(listed).not.toContain('daemon died');
+  const shown = box.tack(['runs', 'show', first.id]).stdout;
+  expect([shown.includes(`taken over by run ${later.id}`), shown.includes('runs resume')]).toEqual([true, false]);
 });
 
 test('each delivery has an outcome of its own, and a failed one is tried again without the task', async () => {

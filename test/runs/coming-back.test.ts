@@ -134,3 +134,12 @@ test('an uninstall names live runs and unmerged work before it asks, and that wo
   box.json(['runs', 'stop', live.id]);
   expect(box.tack(['uninstall', '--yes']).stdout).toContain('Delete it if');
 });
+
+test('a failed run asks for nothing once another has taken over its worktree, until it is resumed itself', () => {
+  const box = runBox();
+  const failed = start(box, [{ write: 'a' }, { error: 'No credit left' }], '--wait');
+  const next = start(box, [{ write: 'b' }], '--wait', '--in', failed.id);
+  expect(box.tack(['runs']).stdout).not.toContain('failed: No credit');
+  expect(box.tack(['runs', 'show', failed.id]).stdout).toContain(`taken over by run ${next.id}`);
+  expect(box.json(['runs', 'resume', failed.id, '--wait']).takenOverBy).toBeUndefined();
+});

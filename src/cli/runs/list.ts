@@ -93,8 +93,8 @@ function runsTable(host: Host, runs: Run[], conversations: Conversation[], withP
 /** Why runs are not at work. Those with the same reason share a line. */
 function reasonsText(runs: Run[]): string {
   const ids = new Map<string, string[]>();
-  for (const { id, state, reason } of runs) {
-    if (!reason || !['failed', 'paused', 'interrupted', 'stalled'].includes(state)) continue;
+  for (const { id, state, reason, takenOverBy } of runs) {
+    if (!reason || takenOverBy || !['failed', 'paused', 'interrupted', 'stalled'].includes(state)) continue;
     const text = `${stateText(state)}: ${oneLine(reason, 2 * columns() - 40)}`;
     ids.set(text, [...(ids.get(text) ?? []), id]);
   }

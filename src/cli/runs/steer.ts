@@ -67,7 +67,8 @@ export async function resume(
   if ((id !== undefined) === Boolean(flags.all)) throw new UsageError('Name the run to resume, or add --all.');
   await settleRuns(host);
   const named = id === undefined ? interruptedRuns(terminal) : [getRun(host, id)];
-  if (named.length === 0) return terminal.result({ runs: [] }, () => 'No run of this project was interrupted.');
+  if (named.length === 0)
+    return terminal.result({ runs: [] }, () => 'No interrupted run of this project waits for you.');
   const other = words.length > 0 && words.every((word) => /^\w{4,8}$/.test(word) && findRun(host, word));
   if (other)
     throw new UsageError(`"${words.join(' ')}" names a run, and would be sent as a message.`, {

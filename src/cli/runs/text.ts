@@ -4,7 +4,7 @@ import { ago } from '../../base/time.ts';
 import { count, dollars } from '../../base/words.ts';
 import { isLive, type MergeRecord, type PendingRequest, type Risk, type Run, type Spend } from '../../runs/model.ts';
 import { describeCall } from '../../runs/requests.ts';
-import { currentMerge, mayMerge, timeAlive } from '../../runs/standing.ts';
+import { currentMerge, mayMerge, standingOf, timeAlive } from '../../runs/standing.ts';
 import { tokensOf } from '../../runs/watch.ts';
 import { bold, cyan, dim, green, red, table, yellow } from '../style.ts';
 
@@ -63,6 +63,9 @@ export function mergeText(
 export function nextSteps(run: Run): string {
   const { id, state, worktree } = run;
   if (isLive(run)) return `Follow it with \`tack runs logs ${id} --follow\`.`;
+  if (run.takenOverBy) return `It was taken over by run ${run.takenOverBy}: \`tack runs show ${run.takenOverBy}\`.`;
+  const task = state === 'interrupted' && run.labels?.task;
+  if (task) return `The queue looks after its task: \`tack task show ${task}\`.`;
   if (state !== 'succeeded') return `Continue it with \`tack runs resume ${id}\`.`;
   if (!worktree || currentMerge(run)) return '';
   if (!mayMerge(run)) return run.labels ? '' : `It changed no file. Reply with \`tack runs send ${id} "<message>"\`.`;
@@ -84,7 +87,7 @@ export function runDetails(host: Host, run: Run, children: Run[]): string {
   const { worktree, context, risk, spend } = run;
   const merge = currentMerge(run);
   const rows = {
-    state: stateText(run.state),
+    state: stateText(run.takenOverBy ? standingOf(run) : run.state),
     harness: [run.harness, run.model].filter(Boolean).join(', '),
     started: [
       ago(host.now() - run.createdAt),

@@ -5,6 +5,7 @@ import { findProject } from '../../base/project.ts';
 import { findRun, followRuns, getRun, listRuns, pruneRun, type Run, stopRun, waitForRun } from '../../runs/index.ts';
 import { isSpent } from '../../runs/prune.ts';
 import { submitRun } from '../../runs/start.ts';
+import { noteTakeover } from '../../runs/store.ts';
 import { tokensOf } from '../../runs/watch.ts';
 import { commitWork } from '../../runs/work.ts';
 import type { Outcome } from '../model.ts';
@@ -109,7 +110,10 @@ export async function runAgent(attempt: Attempt): Promise<Outcome> {
     throw error instanceof TackError ? new Refusal(error.message, error) : error;
   });
   if (!fence.stands() || signal.aborted) return { kind: 'stopped' };
-  const run = await follow(attempt, (await submitRun(here, plan, granted)).id);
+  const { id } = await submitRun(here, plan, granted);
+  // One that keeps a worktree of its own still has work for someone to look at.
+  if (earlier && (!earlier.worktree || earlier.worktree.removed)) noteTakeover(host, [earlier], id);
+  const run = await follow(attempt, id);
   // An attempt that lost its worker never reported what it spent.
   const unreported = earlier && earlier.id !== task.run ? [run, earlier] : [run];
   const outcome: Outcome = {
