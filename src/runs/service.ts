@@ -6,6 +6,7 @@ import { execute } from './database.ts';
 import { LIVE_STATES, type RunOptions } from './model.ts';
 import { endProcesses } from './processes.ts';
 import { listRuns, setState } from './store.ts';
+import { measureWork } from './work.ts';
 
 async function recover(host: Host): Promise<void> {
   const left = listRuns(host, { states: LIVE_STATES });
@@ -14,7 +15,9 @@ async function recover(host: Host): Promise<void> {
       await endProcesses(run, run.processes ?? []);
       execute(host, 'DELETE FROM requests WHERE run = ?', run.id);
       const reason = `The daemon died while it was ${run.state}.`;
-      setState(host, run.id, 'interrupted', reason, { endedAt: host.now(), processes: undefined });
+      const work =
+        run.worktree && run.state !== 'queued' ? await measureWork(host, run).catch(() => undefined) : run.work;
+      setState(host, run.id, 'interrupted', reason, { endedAt: host.now(), processes: undefined, work });
     }),
   );
 }

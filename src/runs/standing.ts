@@ -7,6 +7,9 @@ export function currentMerge(run: Run): MergeRecord | undefined {
   return merge.at >= endedAt || (work && merge.work === work.tree) ? merge : undefined;
 }
 
+/** What `standingOf` says besides a run's own state. */
+export const STANDINGS = ['merged', 'conflict', 'failed-checks', 'blocked', 'taken-over'] as const;
+
 /** Its state, or what has come of it since: a merge that was tried, or another run that went on with its work. */
 export const standingOf = (run: Run) =>
   currentMerge(run)?.state ?? (run.takenOverBy && run.state === 'interrupted' ? 'taken-over' : run.state);

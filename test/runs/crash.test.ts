@@ -20,6 +20,7 @@ async function busyRun() {
 function expectNothingLost({ box, id, shown }) {
   expect(logOf(box, id)).toContain(shown);
   expect(box.json(['runs']).requests).toEqual([]);
+  expect(box.tack(['runs']).stdout).toMatch(new RegExp(`${id} .* 1 file `));
   expect(box.json(['runs', 'diff', id]).patch).toContain('+half');
   expect(box.json(['runs', 'resume', id, '--wait'])).toMatchObject({ state: 'succeeded', attempts: 2 });
 }

@@ -176,3 +176,23 @@ test('a short password in a credentials file stops a merge, and a default for de
   expect(refused).toMatchObject({ state: 'failed-checks', detail: expect.stringContaining('in .env') });
   expect(merge(finished({ shell: 'cp -R ~/usual/. .' }).id)).toMatchObject([{ state: 'merged' }]);
 });
+
+test('--state takes what the state column shows', () => {
+  const { box, finished, merge } = project();
+  const [merged, conflict, broken, left] = [
+    finished({ write: 'a.txt', content: 'two\n' }),
+    finished({ write: 'a.txt', content: 'three\n' }),
+    finished({ write: 'b.txt', content: 'broken\n' }),
+    finished({ error: 'No credit left' }),
+  ].map(({ id }) => id);
+  merge(merged, conflict, broken);
+  const listed = (states: string) => box.json(['runs', '--state', states]).runs.map(({ id }) => id);
+  expect(['merged', 'conflict', 'failed-checks,failed', 'blocked,taken-over', 'idle'].map(listed)).toEqual([
+    [merged],
+    [conflict],
+    [left, broken],
+    [],
+    [],
+  ]);
+  expect(box.json(['runs', '--state', 'merged,conflict', '-n', '1'])).toMatchObject({ runs: [{}], total: 2 });
+});

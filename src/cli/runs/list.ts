@@ -6,8 +6,8 @@ import { ago } from '../../base/time.ts';
 import { count, oneLine } from '../../base/words.ts';
 import { settleRuns } from '../../runs/control.ts';
 import { type Conversation, listConversations } from '../../runs/conversations.ts';
-import { ENDED_STATES, isLive, LIVE_STATES, type Run } from '../../runs/model.ts';
-import { isOpen, standingOf } from '../../runs/standing.ts';
+import { ENDED_STATES, isLive, LIVE_STATES, type Run, type RunFilter } from '../../runs/model.ts';
+import { isOpen, STANDINGS, standingOf } from '../../runs/standing.ts';
 import { countRuns, listRuns, pendingRequests, runsWithWorktrees } from '../../runs/store.ts';
 import { terminalWidth } from '../output.ts';
 import { dim, table } from '../style.ts';
@@ -15,15 +15,31 @@ import type { Terminal } from '../terminal.ts';
 import { changesText, costText, howToAnswer, requestText, riskText, stateText } from './text.ts';
 
 const STATES = [...LIVE_STATES, ...ENDED_STATES];
+/** All that the state column shows. Only a conversation is `idle`. */
+const SHOWN = [...STATES, ...STANDINGS, 'idle'];
 const USUAL_LIMIT = 20;
 const REASONS = 5;
 
 function statesOf(names: string[] | undefined) {
-  return names?.flatMap((name) => {
-    const states = name === 'live' ? LIVE_STATES : STATES.filter((state) => state === name.toLowerCase());
+  return names?.flatMap((name): readonly string[] => {
+    const states = name === 'live' ? LIVE_STATES : SHOWN.filter((state) => state === name.toLowerCase());
     if (states.length > 0) return states;
-    throw new UsageError(`There is no state "${name}".`, { hint: `The states are ${STATES.join(', ')}, and live.` });
+    throw new UsageError(`There is no state "${name}".`, { hint: `The states are ${SHOWN.join(', ')}, and live.` });
   });
+}
+
+/** The latest runs in these states, by default the ended ones, and how many runs fit in all. */
+function latestRuns(host: Host, where: RunFilter, wanted: string[] | undefined, limit: number) {
+  const states = wanted && STATES.filter((state) => wanted.includes(state));
+  if (wanted && STANDINGS.some((standing) => wanted.includes(standing))) {
+    // A standing is worked out, so the database cannot select by it.
+    const all = listRuns(host, where).filter((run) => wanted.includes(run.state) || wanted.includes(standingOf(run)));
+    return { latest: all.slice(0, limit), total: all.length };
+  }
+  return {
+    latest: listRuns(host, { ...where, states: states ?? ENDED_STATES, limit }),
+    total: Object.values(countRuns(host, { ...where, states })).reduce((sum, runs) => sum + runs, 0),
+  };
 }
 
 export async function list(
@@ -34,7 +50,8 @@ export async function list(
   await settleRuns(host);
   const { limit = USUAL_LIMIT } = flags;
   const project = flags.all ? undefined : findProject(host).mainRoot;
-  const filter = { project, harness: flags.harness?.toLowerCase(), states: statesOf(flags.state) };
+  const filter = { project, harness: flags.harness?.toLowerCase() };
+  const states = statesOf(flags.state);
   const isWanted = ({ harness }: { harness: string }) => harness === (filter.harness ?? harness);
   // However old they are: a schedule's runs must not push out what waits for the user.
   const live = flags.state ? [] : listRuns(host, { ...filter, states: LIVE_STATES });
@@ -42,12 +59,11 @@ export async function list(
     flags.state || flags.limit !== undefined
       ? []
       : runsWithWorktrees(host, project).filter(isOpen).filter(isWanted).slice(0, limit);
-  const latest = listRuns(host, { ...filter, states: filter.states ?? ENDED_STATES, limit });
+  const { latest, total } = latestRuns(host, filter, states, limit);
   const runs = [...new Map([...live, ...open, ...latest].map((run) => [run.id, run])).values()];
-  const total = Object.values(countRuns(host, filter)).reduce((sum, runs) => sum + runs, 0);
   const conversations = listConversations(host, { project, limit })
     .filter(isWanted)
-    .filter(({ state }) => state !== 'ended' && (filter.states?.some((wanted) => wanted === state) ?? true));
+    .filter(({ state }) => state !== 'ended' && (states?.includes(state) ?? true));
   const requests = pendingRequests(host).filter((request) => runs.some(({ id }) => id === request.run));
   terminal.result({ runs, conversations, requests, total }, () => {
     if (runs.length + conversations.length === 0) {
