@@ -31,7 +31,7 @@ export default tackCommand('uninstall', {
     const { cleanUpAfter } = await import('../../packs/clean-up.ts');
     const { readLockHead } = await import('../../base/config/lock-head.ts');
     const packs = Object.keys(readLockHead(site.lockFile).packs);
-    const { mindingOpenWork, openWork, openWorkText } = await import('../install/open-work.ts');
+    const { openWork, openWorkText } = await import('../install/open-work.ts');
     const { root, mainRoot } = site.project;
     // Damaged records of runs must not stand in the way.
     const runs = await openWork(site.host, scope === 'user' ? undefined : mainRoot).catch(() => undefined);
@@ -47,7 +47,7 @@ export default tackCommand('uninstall', {
         // A worktree shares its repository's consent.
         const isGone = plan.problems.length === 0 && root === mainRoot;
         for (const name of isGone ? packs : []) await cleanUpAfter(site, name);
-        return mindingOpenWork(site.host, await leftovers(site));
+        return leftovers(site);
       },
     });
   });

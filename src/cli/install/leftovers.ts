@@ -10,6 +10,7 @@ import { findSite, isInstalled, type Site } from '../../install/site.ts';
 import { hasLocalQueue, openLocalQueue } from '../../queue/open.ts';
 import { listTriggers } from '../../queue/triggers/store.ts';
 import { isOurUnit, serviceUnit } from '../../queue/unit.ts';
+import { openWork, summaryOf } from './open-work.ts';
 
 const MAX_LISTED = 5;
 
@@ -30,12 +31,18 @@ export async function leftovers({ host, scope }: Site): Promise<string[]> {
     isInstalled(findSite(host, 'user')) && 'There is also a user install: `tack uninstall --scope user` removes it.',
     projects.length > 0 && `Still set up in ${listed}: run \`tack uninstall\` there.`,
   ].filter((line) => line !== false);
-  const data = fs.existsSync(dataPath(host))
-    ? `Your memory, logs and the work of runs stay in ${shown(dataPath(host))}. Delete it if you have no use for them.`
-    : [];
-  const last =
-    installs.length > 0 ? installs : [data, '`npm uninstall -g tackroom` removes the command itself.'].flat();
-  return [...(await schedules(host)), ...(installs.length > 0 ? [] : await background(host)), ...last];
+  if (installs.length > 0) return [...(await schedules(host)), ...installs];
+  const last = '`npm uninstall -g tackroom` removes the command itself.';
+  return [...(await schedules(host)), ...(await background(host)), ...(await storedData(host)), last];
+}
+
+async function storedData(host: Host): Promise<string[]> {
+  if (!fs.existsSync(dataPath(host))) return [];
+  const open = await openWork(host).then(summaryOf, () => '');
+  const advice = open
+    ? `Do not delete it yet: ${open}. See \`tack runs --all\`.`
+    : 'Delete it if you have no use for them.';
+  return [`Your memory, logs and the work of runs stay in ${displayFromHome(host, dataPath(host))}. ${advice}`];
 }
 
 async function schedules(host: Host): Promise<string[]> {

@@ -39,7 +39,7 @@ export async function openWork(host: Host, project?: string): Promise<OpenWork> 
 }
 
 /** Such as "1 run is live, 7 have unmerged work". */
-function summaryOf({ live, unmerged, lost }: OpenWork): string {
+export function summaryOf({ live, unmerged, lost }: OpenWork): string {
   const [one, many] = live.length > 0 ? ['has', 'have'] : ['run has', 'runs have'];
   return [
     live.length > 0 && `${count(live.length, 'run is', 'runs are')} live`,
@@ -68,13 +68,4 @@ export function openWorkText(work: OpenWork, { losesTrust }: { losesTrust: boole
   ]
     .filter(Boolean)
     .join('\n');
-}
-
-/** Takes back the advice to delete `TACK_HOME` while any project's work exists only there. */
-export async function mindingOpenWork(host: Host, lines: string[]): Promise<string[]> {
-  const advice = /Delete it if .*/;
-  const work = lines.some((line) => advice.test(line)) && (await openWork(host).catch(() => undefined));
-  const summary = work && summaryOf(work);
-  const warning = `Do not delete it yet: ${summary}. See \`tack runs --all\`.`;
-  return summary ? lines.map((line) => line.replace(advice, warning)) : lines;
 }
