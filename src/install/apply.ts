@@ -15,6 +15,7 @@ import type { Change, Plan } from './plan.ts';
 export function applyPlan(plan: Plan): void {
   const { site, changes, ledger, ownedBefore, owned } = plan;
   const keptFolders = ledger.unfinished ? ledger.keptFolders : [...ledger.keptFolders, ...emptyFoldersUsed(changes)];
+  const lasting = { root: site.root, keptFolders, wereUnignored: ledger.wereUnignored };
   const both = {
     files: [...ownedBefore.files, ...owned.files],
     settings: [...ownedBefore.settings, ...owned.settings],
@@ -26,7 +27,7 @@ export function applyPlan(plan: Plan): void {
   for (const folder of new Set(unsettled.map((file) => path.dirname(file)))) removeLeftovers(folder);
 
   if (changes.length > 0) {
-    writeLedger(site, { root: site.root, owned: both, backups: plan.backups, keptFolders, unfinished: true });
+    writeLedger(site, { ...lasting, owned: both, backups: plan.backups, unfinished: true });
   }
   for (const change of changes) applyChange(plan, change);
   const emptied = [...unsettled, ...changes.filter(({ after }) => !after).map(({ real }) => real)];
@@ -35,7 +36,7 @@ export function applyPlan(plan: Plan): void {
 
   const inUse = new Set(owned.settings.map(({ file }) => realTarget(file)));
   const backups = Object.fromEntries(Object.entries(plan.backups).filter(([real]) => inUse.has(real)));
-  const settled: Ledger = { root: site.root, owned, backups, keptFolders, unfinished: false };
+  const settled: Ledger = { ...lasting, owned, backups, unfinished: false };
   if (plan.removesAll && plan.problems.length === 0) fs.rmSync(site.ledgerFile, { force: true });
   else if (changes.length > 0 || canonicalJson(owned) !== canonicalJson(ledger.owned) || ledger.unfinished) {
     writeLedger(site, settled);

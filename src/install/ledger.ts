@@ -21,6 +21,8 @@ export interface Ledger {
   backups: Record<string, Backup>;
   /** Folders that were there, empty, before us. */
   keptFolders: string[];
+  /** Personal files that were there before we wrote an ignore file for them. */
+  wereUnignored?: string[];
   /** Set while changes are being applied, so that the run after a crash knows to tidy up. */
   unfinished: boolean;
 }
@@ -41,6 +43,7 @@ const isLedger = is.record<Ledger>({
   owned: is.record({ files: is.list(is.record({ file: is.string, hash: is.string })), settings: is.list(setting) }),
   backups: is.table(is.record({ original: is.either(is.string, is.oneOf(null)), hashes: is.strings })),
   keptFolders: is.strings,
+  wereUnignored: is.optional(is.strings),
   unfinished: is.boolean,
 });
 

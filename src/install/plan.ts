@@ -7,6 +7,7 @@ import type { Place } from '../harness/layout.ts';
 import { heldByOthers, withFreshest } from './co-owners.ts';
 import { Disk } from './disk.ts';
 import { type Entries, entryKey, type Note, type Owned, type OwnedFile, type OwnedSetting } from './entries.ts';
+import { keepPersonalFilesIgnored } from './ignore-files.ts';
 import { type Backup, type Ledger, readLedger } from './ledger.ts';
 import { checkLinks } from './links.ts';
 import { formatLock, type LockedPacks, readLock, saysTheSame } from './lock-file.ts';
@@ -120,6 +121,7 @@ export class Planner {
     // Settings first, because tack.toml leads them: a run that is cut short has recorded what was chosen.
     planSettings(this, entries.settings, [...ownedBefore.settings, ...others.settings]);
     planFiles(this, entries.files, [...ownedBefore.files, ...others.files].filter(isHeld));
+    keepPersonalFilesIgnored(this);
     owned.settings = owned.settings.filter(isHeld);
     const isNeeded = !this.plan.removesAll || this.plan.problems.length > 0;
     this.#planLock(isNeeded ? Buffer.from(formatLock(this.site, this.plan.owned, this.packs)) : undefined);

@@ -313,3 +313,36 @@ test("another user's folder in the project does not stop a setup", async () => {
   const { plan } = await planSetup(findSite(box.host, 'project'), { targets: ['claude'] });
   expect(plan.problems).toEqual([]);
 });
+
+describe.each([[['uninstall']], [['setup', '--without', 'hooks']]])('the personal settings after %j', (removal) => {
+  const PERSONAL = '.claude/settings.local.json';
+  const setUp = (box) => box.tack(['setup', '--yes', '--target', 'claude', '--profile', 'none', '--with', 'hooks']);
+
+  test('stay out of git once the user has added to them', () => {
+    const box = sandbox({ files: { 'packages/web/package.json': '{}' } });
+    setUp(box);
+    box.write({ [PERSONAL]: JSON.stringify({ ...JSON.parse(box.read(PERSONAL)), env: { A: 'mine' } }) });
+    fs.rmSync(box.path('.claude/.gitignore'));
+    box.tack(['repair', '--yes']);
+    expect(box.tack([...removal, '--yes']).stdout).toContain('.claude/.gitignore stays');
+    box.commit();
+    expect([box.git('ls-files', '.claude'), box.read(PERSONAL)]).toEqual([
+      '.claude/.gitignore\n',
+      expect.stringContaining('mine'),
+    ]);
+    if (!box.exists('tack.toml')) return;
+    box.git('clone', '-q', '.', '../clone');
+    for (const cwd of ['.', '../clone']) expect(box.tack(['sync', '--check'], { cwd }).code).toBe(0);
+  });
+
+  test.each([{}, { [PERSONAL]: '{"env":{}}' }])('are as they were before us: %j', (files) => {
+    const box = sandbox();
+    box.write(files);
+    const inFolder = () => Object.entries(box.snapshot()).filter(([name]) => name.includes('.claude'));
+    const before = inFolder();
+    setUp(box);
+    setUp(box);
+    box.tack([...removal, '--yes']);
+    expect(inFolder()).toEqual(before);
+  });
+});

@@ -7,6 +7,7 @@ import { findDialect } from '../../harness/dialect.ts';
 import type { Layout, RegisteredEvent, Setting, Slots } from '../../harness/layout.ts';
 import { hookCommand, statusLineCommand } from '../../hooks/launcher.ts';
 import type { Entries, SettingEntry } from '../entries.ts';
+import { ignoreFileFor } from '../ignore-files.ts';
 import type { Output } from './output.ts';
 
 const MANIFEST =
@@ -84,9 +85,8 @@ function hasPackages(folder: string, depth = 0): boolean {
 
 /** Committed, one person's settings would replace each teammate's own. An ignore file of the user's is left to them. */
 function keepOutOfGit(output: Output, personal: string): void {
-  const file = path.join(path.dirname(personal), '.gitignore');
-  if (output.ownsFile(file) || !fs.existsSync(file))
-    output.files.push({ file, content: `/${path.basename(personal)}\n` });
+  const ignore = ignoreFileFor(personal);
+  if (output.ownsFile(ignore.file) || !fs.existsSync(ignore.file)) output.files.push(ignore);
 }
 
 export function unreadableFor(output: Pick<Output, 'shown'>, hooks: NonNullable<Slots['hooks']>): string | undefined {
