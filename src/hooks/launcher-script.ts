@@ -7,6 +7,9 @@ export interface LauncherPaths {
   cat: string;
 }
 
+/** Starts the command of an event that may be left in a mailbox. */
+export const MAY_LEAVE = 'tack_leave=$$; ';
+
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
 /**

@@ -4,7 +4,7 @@ import type { Host } from '../base/host.ts';
 import { dataPath, packagePath, toPosix } from '../base/paths.ts';
 import { findProgram } from '../base/process.ts';
 import { type Dialect, dialects } from '../harness/dialect.ts';
-import { launcherScript } from './launcher-script.ts';
+import { launcherScript, MAY_LEAVE } from './launcher-script.ts';
 import { stopEngine } from './resident/control.ts';
 import { engineFolder } from './resident/protocol.ts';
 
@@ -27,7 +27,7 @@ export function hookCommand(
   const namesEvent = dialect.eventOnCommandLine || options.background;
   const line = commandLine(dialect, options.platform, namesEvent ? options.event : undefined);
   // The shell's own process id, so that no inherited variable can switch this on for a guard's event.
-  return options.mayLeave ? `tack_leave=$$; ${line}` : line;
+  return options.mayLeave ? MAY_LEAVE + line : line;
 }
 
 /** The command for the harness that shows a status line. */

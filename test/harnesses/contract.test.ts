@@ -61,7 +61,7 @@ describe.each([...NAMES, 'all'])('%s', (target) => {
     for (const [file, text] of Object.entries(files)) expect(survivesIn(text, box.read(file)), file).toBe(true);
 
     expect(setup().changes).toEqual([]);
-    expect(box.json(['uninstall', '--scope', scope, '--yes']).problems).toEqual([]);
+    expect(box.json(['uninstall', '--scope', scope, '--yes'])).toMatchObject({ problems: [], notes: [] });
     expect(box.snapshot()).toEqual(before);
   });
 

@@ -261,7 +261,7 @@ describe('lifecycle', () => {
     expect(setUp(mate).notes.filter(({ kind }) => kind !== 'info')).toEqual([]);
     expect(mate.git('status', '--porcelain')).toBe('');
     fs.rmSync(`${mate.data}/installs`, { recursive: true });
-    mate.tack(['uninstall', '--yes']);
+    expect(mate.json(['uninstall', '--yes']).notes).toEqual([]);
     expect(fs.readdirSync(mate.project).sort()).toEqual(['.git', '.gitattributes', '.gitignore', 'AGENTS.md']);
     expect(mate.read('AGENTS.md')).toBe('# Mine\r\n');
   });

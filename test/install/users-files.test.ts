@@ -73,7 +73,9 @@ test('over any mix of existing files, theirs survives, setup settles, and uninst
           }
         }
       }
-      applyPlan(new Planner(site).uninstall());
+      const removal = new Planner(site).uninstall();
+      expect(removal.notes).toEqual([]);
+      applyPlan(removal);
       // Once the user has edited a JSON file, our entries are cut out of it, which may leave its spacing changed.
       const settled = (snapshot) =>
         Object.entries(snapshot).map(([name, text]) => [
@@ -115,7 +117,9 @@ describe('clashes and edits', () => {
       'AGENTS.md': `${box.read('AGENTS.md')}\nmine\n`,
     });
     expect(box.json(SETUP).changes).toEqual([]);
-    box.tack(['uninstall', '--yes']);
+    expect(box.json(['uninstall', '--yes']).notes).toEqual([
+      { kind: 'edited', message: expect.stringContaining('planner.md') },
+    ]);
     const left = Object.entries(box.snapshot()).filter(([, text]) => text !== 'folder');
     expect(Object.fromEntries(left)).toEqual({
       'app/.claude/agents/planner.md': '100644 edited',
@@ -124,6 +128,19 @@ describe('clashes and edits', () => {
       'app/.codex/config.toml': '100644 [mcp_servers.mine]\ncommand = "x"\n',
       'app/AGENTS.md': '100644 mine\n',
     });
+  });
+
+  test('each of our entries for one event is repaired and removed by itself, in any order', () => {
+    const box = sandbox();
+    box.tack(SETUP);
+    const read = () => JSON.parse(box.read('.claude/settings.json'));
+    const settings = read();
+    const [first, ...rest] = settings.hooks.PostToolUse;
+    box.write({ '.claude/settings.json': JSON.stringify({ hooks: { ...settings.hooks, PostToolUse: rest }, a: 1 }) });
+    expect(box.json(['repair', '--yes']).notes.filter(({ kind }) => kind !== 'info')).toEqual([]);
+    expect(read().hooks.PostToolUse).toEqual([...rest, first]);
+    expect(box.json(['uninstall', '--yes']).notes).toEqual([]);
+    expect(read()).toEqual({ a: 1 });
   });
 
   test('links between harnesses and empty folders survive', () => {
@@ -342,7 +359,7 @@ describe.each([[['uninstall']], [['setup', '--without', 'hooks']]])('the persona
     const before = inFolder();
     setUp(box);
     setUp(box);
-    box.tack([...removal, '--yes']);
+    expect(box.json([...removal, '--yes']).notes).toEqual([]);
     expect(inFolder()).toEqual(before);
   });
 });

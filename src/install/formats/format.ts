@@ -2,6 +2,7 @@ import { TackError } from '../../base/errors.ts';
 import { valueAt } from '../../base/json.ts';
 import { isRecord } from '../../base/schema.ts';
 import type { Setting } from '../../harness/layout.ts';
+import { MAY_LEAVE } from '../../hooks/launcher-script.ts';
 
 export type Spot = Pick<Setting, 'at' | 'marker' | 'sharedList'>;
 
@@ -52,6 +53,7 @@ export function cutParagraph(text: string, start: number, end: number): string {
 }
 
 export function mentions(value: unknown, marker: string): boolean {
-  if (typeof value === 'string') return value.includes(marker);
+  // One hook command of ours ends in another, and is an entry of its own.
+  if (typeof value === 'string') return value.includes(marker) && !value.includes(MAY_LEAVE + marker);
   return typeof value === 'object' && value !== null && Object.values(value).some((inner) => mentions(inner, marker));
 }
