@@ -64,6 +64,20 @@ export function closest(name: string, known: Iterable<string>): string[] {
     .map(({ word }) => word);
 }
 
+/** Whether two words differ only in case, number and one letter or swap. Stricter than `closest`, to refuse on. */
+export function isSlipFor(typed: string, word: string): boolean {
+  const singular = (text: string) => text.replace(/ies$/, 'y').replace(/s$/, '');
+  const isNear = (a: string, b: string) => {
+    let same = 0;
+    while (same < a.length && a[same] === b[same]) same++;
+    const [x, y] = [a.slice(same), b.slice(same)];
+    const swapped = x.charAt(1) + x.charAt(0) + x.slice(2);
+    return x.slice(1) === y.slice(1) || x.slice(1) === y || x === y.slice(1) || swapped === y;
+  };
+  const lower = typed.toLowerCase();
+  return isNear(lower, word) || isNear(singular(lower), singular(word));
+}
+
 /** What to do about a syntax error on a line, counted from 1. It names a cause that an editor does not show. */
 export function syntaxHint(text: string, lineNumber: number): string {
   const line = text.split('\n')[lineNumber - 1] ?? '';

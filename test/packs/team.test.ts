@@ -120,3 +120,19 @@ test('uninstall drops the packs that nothing else pins, and names what stays', (
   );
   expect(fs.readdirSync(`${box.data}/packs`)).toEqual([]);
 });
+
+test('a misspelt table is named and fails the check, and one that a newer tackroom may know does not', () => {
+  const box = project();
+  const config = box.read('tack.toml');
+  box.write({ 'tack.toml': `${config}\n[hooks]\n[plugins]\n[tasks]\n[rules]\n[plan]\n[hosts]\n[checkers]\n` });
+  expect(ok(box.tack(['sync', '--check'])).stdout).toBe('In step.\n');
+
+  const slips = { polcy: 'policy', policies: 'policy', Packs: 'packs', gaurds: 'guards', intall: 'install' };
+  const tables = Object.keys(slips).map((name) => `[${name}]\n`);
+  box.write({ 'tack.toml': `${config}\n${tables.join('')}[[hook.rules]]\n` });
+  const named = Object.entries({ ...slips, hook: 'hooks' }).map(([typed, meant]) =>
+    expect.stringMatching(`\\[${typed}].*\\[${meant}]`),
+  );
+  expect(box.json(['sync', '--check'])).toMatchObject({ ok: false, problems: named });
+  for (const command of ['sync', 'setup']) expect(ok(box.tack([command, '--yes'])).stdout).toContain('[polcy]');
+});

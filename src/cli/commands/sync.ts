@@ -30,13 +30,15 @@ export default tackCommand('sync', {
       return;
     }
     const { checkSite } = await import('../../setup/check-clone.ts');
-    const { drift, problems, policy } = await checkSite(site);
+    const { misspeltTables } = await import('../install/misspelt-tables.ts');
+    const { drift, policy, ...check } = await checkSite(site);
+    const problems = [...(await misspeltTables(site)), ...check.problems];
     const lines = [
       ...drift.map(({ path, state }) => `${red(`${state}:`)} ${path}`),
       ...problems.map((problem) => `${red('problem:')} ${problem}`),
       ...policy.map((violation) => `${red('policy:')} ${violation}`),
     ];
-    const next = drift.length + problems.length > 0 ? ['Run `tack sync`, and commit what it changes.'] : [];
+    const next = drift.length + check.problems.length > 0 ? ['Run `tack sync`, and commit what it changes.'] : [];
     terminal.result(
       { ok: lines.length === 0, drift, problems, policy },
       () => [...lines, ...next].join('\n') || 'In step.',

@@ -11,10 +11,14 @@ import type { Terminal } from '../terminal.ts';
 import { grantTrust, trustRequests } from '../trust/grant.ts';
 import type { Job, Planned } from './carry-out.ts';
 import { describeChanges, describeSetup, setupData } from './describe.ts';
+import { misspeltTables } from './misspelt-tables.ts';
 
 export type PlannedSetup = Setup & Planned;
 
-const described = (setup: Setup): PlannedSetup => ({ ...setup, heading: describeSetup(setup), data: setupData(setup) });
+async function described(setup: Setup): Promise<PlannedSetup> {
+  for (const message of await misspeltTables(setup.plan.site)) setup.plan.notes.push({ kind: 'warning', message });
+  return { ...setup, heading: describeSetup(setup), data: setupData(setup) };
+}
 
 /** Brings a site in line with its recorded choice, changed by `options`. */
 export function setupJob(site: Site, options: SetupOptions): Job<PlannedSetup> {
