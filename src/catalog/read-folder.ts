@@ -3,6 +3,7 @@ import { errorMessage } from '../base/errors.ts';
 import { listFolder, readStrictly } from '../base/files.ts';
 import { FOLDERS, type Item, KINDS, type Kind } from './item.ts';
 import { parseItem } from './parse.ts';
+import { requireFilledIn } from './scaffold.ts';
 
 export function itemFiles(root: string, kind: Kind): string[] {
   const folder = path.join(root, FOLDERS[kind]);
@@ -23,7 +24,7 @@ export function readItemFolder(root: string, source: string): { items: Item[]; p
     for (const file of itemFiles(root, kind)) {
       try {
         const text = readStrictly(file);
-        if (text !== undefined) items.push(parseItem(kind, text, file, source));
+        if (text !== undefined) items.push(requireFilledIn(parseItem(kind, text, file, source), text));
       } catch (error) {
         problems.push(errorMessage(error));
       }

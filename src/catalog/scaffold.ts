@@ -1,5 +1,7 @@
 import path from 'node:path';
-import { FOLDERS, type Kind } from './item.ts';
+import { TackError } from '../base/errors.ts';
+import { withoutFrontmatter } from '../base/frontmatter.ts';
+import { FOLDERS, type Item, type Kind } from './item.ts';
 
 /** Marks what the author must write. `tack lint` fails while one is left. */
 export const PLACEHOLDER = 'FILL IN:';
@@ -50,4 +52,18 @@ export function scaffold(
   const frontmatter = [`name: ${JSON.stringify(name)}`, `description: ${quoted}`, keys].filter(Boolean).join('\n');
   const file = kind === 'skill' ? path.join(folder, name, 'SKILL.md') : path.join(folder, `${name}.md`);
   return { file, content: `---\n${frontmatter}\n---\n\n${body}\n` };
+}
+
+/**
+ * Refuses a template that is still unfilled where a harness would get it. Only our own wording counts, since an item may
+ * hold a form for the agent to fill in.
+ */
+export function requireFilledIn(item: Item, text: string): Item {
+  if (!text.includes(PLACEHOLDER)) return item;
+  const isListed = item.kind !== 'rule' && item.kind !== 'context';
+  const installed =
+    item.kind === 'mcp' ? JSON.stringify(item.server) : withoutFrontmatter(text) + (isListed ? item.description : '');
+  const blanks = scaffold('', item.kind, item.name).content.match(new RegExp(`${PLACEHOLDER}[^"\n]*`, 'g'));
+  if (!blanks?.some((blank) => installed.includes(blank))) return item;
+  throw new TackError(`${item.file}: it is left out until each "${PLACEHOLDER}" in it is replaced.`);
 }

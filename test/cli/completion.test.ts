@@ -37,7 +37,7 @@ test("the project's own things are offered, from any folder", async () => {
   const run = start(box, [{ say: 'Done.' }], '--wait');
   const memory = box.json(['memory', 'save', '--title', 'Queue', '--body', 'We use pg-boss.']);
   box.tack(['cron', 'add', '@daily', '--shell', 'true', '--no-sandbox', '--name', 'nightly', '--yes']);
-  box.tack(['new', 'skill', 'release-checklist']);
+  box.write({ '.tack/skills/release-checklist/SKILL.md': '---\ndescription: Releases.\n---\nTag it.' });
   const values = (line: string) =>
     box.json(['completion', 'bash', '--line', line], { cwd: '~/' }).candidates.map(({ value }) => value);
 

@@ -79,6 +79,25 @@ test("a team's item that cannot be read fails the sync", () => {
   });
 });
 
+test('a template that is not filled in is named and left out, and the built-in of its name stays', () => {
+  const box = project('claude', ['--profile', 'none', '--with', 'agent:planner']);
+  const planner = box.read('.claude/agents/planner.md');
+  box.write({ '.tack/skills/form/SKILL.md': skill('form', 'Reply with "Risk: FILL IN: the risk".') });
+  for (const line of ['mcp foo', 'agent planner', 'skill draft --description Drafts.', 'skill x --into kit'])
+    ok(box.tack(['new', ...line.split(' ')]));
+  expect(box.json(['sync', '--yes']).problems.sort()).toEqual(
+    ['agents/planner', 'mcp/foo', 'skills/draft'].map((name) => expect.stringMatching(`^.tack/${name}.*left out`)),
+  );
+  expect([box.exists('.mcp.json'), installed(box)]).toEqual([false, ['form']]);
+  expect(box.read('.claude/agents/planner.md')).toBe(planner);
+  expect(box.tack(['add', './kit', '--yes']).stderr).toContain('FILL IN:');
+
+  const file = '.tack/skills/draft/SKILL.md';
+  box.write({ [file]: box.read(file).replace(/^FILL IN:/gm, 'Say') });
+  box.tack(['sync', '--yes']);
+  expect(installed(box)).toEqual(['draft', 'form']);
+});
+
 test('a conversation starts with a notice once an upgrade has left the setup behind, and only then', () => {
   const box = project('claude', ['--profile', 'none', '--with', 'hooks,agent:planner']);
   const input = JSON.stringify({

@@ -4,6 +4,7 @@ import { formatFrontmatter } from '../../base/frontmatter.ts';
 import { FOLDERS, type Item } from '../../catalog/item.ts';
 import { freeName, nameKey, slug } from '../../catalog/outside/names.ts';
 import { parseItem } from '../../catalog/parse.ts';
+import { requireFilledIn } from '../../catalog/scaffold.ts';
 import { RUNNING_KEYS } from '../../harness/native/places.ts';
 import { type Tree, textAt } from '../tree.ts';
 import type { Elsewhere } from './elsewhere.ts';
@@ -101,5 +102,6 @@ function convert(tree: Tree, found: Found, entry: Entry, name: string, pack: str
     [...(skill?.files ?? [])].map(([inner, content]) => [`${path.posix.dirname(file)}/${inner}`, content]),
   );
   files.set(file, { content: Buffer.from(text), executable: false });
-  return { item: parseItem(entry.kind, text, file, pack), origins: [...origins], plugin: found.plugin.name, files };
+  const item = requireFilledIn(parseItem(entry.kind, text, file, pack), text);
+  return { item, origins: [...origins], plugin: found.plugin.name, files };
 }

@@ -5,6 +5,7 @@ import { isRecord } from '../../base/schema.ts';
 import { parseToml } from '../../base/toml.ts';
 import { freeName, nameKey } from '../../catalog/outside/names.ts';
 import { parseItem } from '../../catalog/parse.ts';
+import { requireFilledIn } from '../../catalog/scaffold.ts';
 import { textAt as stringAt } from '../../harness/dialect-tools.ts';
 import type { McpServer } from '../../harness/layout.ts';
 import { PLUGIN_SERVER_FILES } from '../../harness/native/places.ts';
@@ -92,7 +93,7 @@ export function readServers(tree: Tree, plugins: Plugin[], pack: string, skipped
           : portable;
         const text = serverText(stringAt(entry, 'description') || `The ${given} MCP server of ${pack}.`, server);
         const files: Tree = new Map([[`mcp/${name}.toml`, { content: Buffer.from(text), executable: false }]]);
-        const item = parseItem('mcp', text, `mcp/${name}.toml`, pack);
+        const item = requireFilledIn(parseItem('mcp', text, `mcp/${name}.toml`, pack), text);
         taken.add(nameKey(item));
         return {
           item,
