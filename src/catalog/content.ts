@@ -3,6 +3,7 @@ import path from 'node:path';
 import { decode, listFolder } from '../base/files.ts';
 import { withoutFrontmatter } from '../base/frontmatter.ts';
 import { packagePath } from '../base/paths.ts';
+import { withScriptEndings } from '../base/script-endings.ts';
 import type { Item, ItemOf } from './item.ts';
 
 export interface SkillFile {
@@ -29,6 +30,7 @@ export function supportingFiles(skill: ItemOf<'skill'>, within = ''): SkillFile[
     if (entry.isDirectory()) return supportingFiles(skill, name);
     if (!entry.isFile() || name === path.basename(skill.file)) return [];
     const file = path.join(root, name);
-    return { name, content: fs.readFileSync(file), executable: (fs.statSync(file).mode & 0o100) !== 0 };
+    const content = withScriptEndings(name, fs.readFileSync(file));
+    return { name, content, executable: (fs.statSync(file).mode & 0o100) !== 0 };
   });
 }

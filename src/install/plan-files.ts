@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { hasConflict } from '../base/config/lock-head.ts';
 import { TackError } from '../base/errors.ts';
+import { withScriptEndings } from '../base/script-endings.ts';
 import { contentOf, type FileEntry, groupBy, hashContent, type OwnedFile } from './entries.ts';
 import type { Planner } from './plan.ts';
 
@@ -40,9 +41,11 @@ function planFile(planner: Planner, file: string, real: string, entry: FileEntry
     planner.note('edited', `${planner.shown(file)} has your edits, and stays as it is.`);
     if (entry) plan.owned.files.push(...records);
   } else {
-    const lostMode = entry?.executable && planner.site.host.platform !== 'win32' && !((stats?.mode ?? 0) & 0o100);
-    if (found !== hash || lostMode) {
-      const after = found === hash ? before : entry && Buffer.from(contentOf(entry));
+    const isPosix = planner.site.host.platform !== 'win32';
+    const lostMode = isPosix && entry?.executable && !((stats?.mode ?? 0) & 0o100);
+    const runnable = isPosix && before && found === hash ? withScriptEndings(file, before) : before;
+    if (found !== hash || lostMode || runnable !== before) {
+      const after = found === hash ? runnable : entry && Buffer.from(contentOf(entry));
       if (after && entry && 'hash' in entry && hashContent(after) !== hash) {
         throw new TackError(`The cached copy of ${planner.shown(file)} was changed`, { hint: 'Run `tack sync`.' });
       }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { TackError } from '../base/errors.ts';
 import { decode } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
+import { withScriptEndings } from '../base/script-endings.ts';
 
 export interface TreeFile {
   content: Buffer;
@@ -47,7 +48,7 @@ export class TreeBuilder {
   }
 
   addFile(name: string, file: TreeFile): void {
-    if (this.#accepts(name)) this.#files.set(name, file);
+    if (this.#accepts(name)) this.#files.set(name, { ...file, content: withScriptEndings(name, file.content) });
   }
 
   addLink(name: string, target: string): void {

@@ -27,6 +27,33 @@ test('a lost executable bit is drift in any clone, and sync puts it back', () =>
   ok(clone.tack(['sync', '--check']));
 });
 
+test('a clone with CRLF gets scripts that run, and every other file as it is', () => {
+  const box = project('claude', ['--profile', 'none'], { files: { '.gitignore': '.claude/skills\n' } });
+  const scripts = { run: '#!/bin/sh\necho ran\n', 'lib.sh': 'a=1\n' };
+  const others = { 'a.cmd': '#!/bin/sh\r\n', 'packed.sh': '#!/bin/sh\r\n\0\r\n', 'mixed.sh': 'cat <<E\na\r\nE\n' };
+  for (const folder of ['.tack/skills/own', 'vendor/kit/packed']) {
+    for (const [name, text] of Object.entries({ ...scripts, ...others, 'SKILL.md': skill(folder.split('/')[2]) }))
+      box.write({ [`${folder}/${name}`]: text });
+    fs.chmodSync(box.path(`${folder}/run`), 0o755);
+  }
+  ok(box.tack(['add', './vendor/kit', '--yes']));
+  box.commit();
+  const clone = sandbox({ git: false });
+  clone.git('clone', '-q', '-c', 'core.autocrlf=true', box.project, '.');
+  ok(clone.tack(['sync', '--frozen', '--yes']));
+  for (const folder of ['.claude/skills/own', '.claude/skills/packed']) {
+    for (const [name, text] of Object.entries({ ...scripts, ...others }))
+      expect(clone.read(`${folder}/${name}`), name).toBe(text);
+  }
+  expect(clone.read(`${clone.tack(['pack', 'root', 'kit']).stdout.trim()}/packed/run`)).toBe(scripts.run);
+
+  const script = '.claude/skills/own/run';
+  clone.write({ [script]: clone.read('.tack/skills/own/run') });
+  expect(clone.json(['sync', '--check']).drift).toEqual([{ path: script, state: 'outdated' }]);
+  ok(clone.tack(['sync', '--frozen', '--yes']));
+  expect(clone.run(clone.path(script), []).stdout).toBe('ran\n');
+});
+
 test('a damaged cache is never installed', () => {
   const box = project();
   ok(box.tack(['add', writePack(box, { 'one/SKILL.md': skill('one') }), '--yes']));
