@@ -4,6 +4,7 @@ import { tryGit } from '../base/git.ts';
 import type { Host } from '../base/host.ts';
 import { smallText } from '../safety/disk.ts';
 import { secretFileKind } from '../safety/secret-files.ts';
+import { isForAgents } from './agent-files.ts';
 import { type Language, type Linker, languageOf, moduleName, wordPattern } from './languages.ts';
 import { Source } from './source.ts';
 import type { ApiChange } from './surface/declaration.ts';
@@ -17,7 +18,7 @@ const FIRST_BYTES = 12_000;
 export const MAX_USERS = 100;
 const NEVER = ['node_modules', '.venv', 'venv', 'vendor', 'dist', '.git'];
 const DECLARED = /(?<=\b(?:function|const|let|class|interface|type|enum|def|func|fn|struct) )[\w$]+/g;
-const NOT_CODE = /\.(?:md|txt|rst|lock|log|csv|svg|map|snap|min\.js)$|-lock\.\w+$|[\\/]migrations?[\\/]/i;
+const NOT_CODE = /\.(?:md|txt|rst|lock|log|csv|svg|map|snap|min\.js|\w*ignore)$|-lock\.\w+$|[\\/]migrations?[\\/]/i;
 
 export interface User {
   file: string;
@@ -98,6 +99,7 @@ function usersAmong(
   const users: User[] = [];
   for (const { file } of candidates) {
     if (file === target || NOT_CODE.test(file.slice(tree.root.length)) || secretFileKind(file)) continue;
+    if (isForAgents(tree.root, file, target)) continue;
     const raw = smallText(file, 1024 * 1024) ?? '';
     const linked = changes.flatMap((change) => {
       const symbol = change.symbol.startsWith('*') ? '*' : change.symbol;

@@ -46,6 +46,22 @@ describe('at standard', () => {
     expect(await agent.shell('rm src/new.ts')).toEqual({});
   });
 
+  test("agents' prompts and settings use no table, but a program beside them does", async () => {
+    const tables = ['findings', 'skills', 'targets', 'hooks', 'orders'].map(
+      (name) => `CREATE TABLE ${name} (id int);\n`,
+    );
+    const { box, edit } = start({
+      'schema.sql': tables.join(''),
+      '.prettierrc': '{}',
+      '.claude/hooks/report.py': 'run("select * from orders")\n',
+      '.claude/skills/own/lib.py': 'def total(a):\n    return a\n',
+      '.claude/skills/own/main.py': 'from lib import total\ntotal(1)\n',
+    });
+    box.tack(['setup', '--yes', '--target', 'claude,codex,gemini,cursor,copilot,opencode']);
+    expect(listed(await edit('schema.sql', tables.join(''), '-- None.\n'))).toEqual(['.claude/hooks/report.py']);
+    expect(listed(await edit('.claude/skills/own/lib.py', 'total', 'add'))).toEqual(['.claude/skills/own/main.py']);
+  });
+
   test('a move that keeps the name under which a module is imported is not gated', async () => {
     const { agent } = start();
     expect(await agent.shell('git mv src/users.ts src/users.tsx')).toEqual({});
