@@ -35,14 +35,17 @@ export const writeOriginals = (host: Host, originals: Original[]) =>
   writeStored(listFile(host), VERSION, { originals }, { durable: true });
 
 /** Copies each file to its own path below the backup folder, and lists it. An earlier copy is never replaced. */
-export function backUp(host: Host, files: Omit<Original, 'copy'>[]): void {
+export function backUp(host: Host, files: (Omit<Original, 'copy'> & { withoutOurs?: Buffer })[]): void {
   if (files.length === 0) return;
   makePrivateFolder(backupFolder(host));
-  const made = files.map(({ file, root, left }) => {
+  const made = files.map(({ file, root, left, withoutOurs }) => {
     const first = path.join(backupFolder(host), path.relative(path.parse(file).root, file));
     let copy = first;
     for (let n = 2; entryAt(copy); n++) copy = `${first}.${n}`;
-    writeAtomic(copy, fs.readFileSync(file), { mode: fs.statSync(file).mode, durable: left !== undefined });
+    writeAtomic(copy, withoutOurs ?? fs.readFileSync(file), {
+      mode: fs.statSync(file).mode,
+      durable: left !== undefined,
+    });
     return { file, copy, root, left };
   });
   writeOriginals(host, [...readOriginals(host), ...made]);

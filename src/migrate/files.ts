@@ -1,9 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Scope } from '../base/config/config.ts';
+import { unlessItFails } from '../base/errors.ts';
 import { entryAt, listFolder, realTarget } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
+import type { Host } from '../base/host.ts';
 import { peekJson, valueAt } from '../base/json.ts';
 import { isInside, upFrom } from '../base/paths.ts';
+import { Planner } from '../install/plan.ts';
+import { findSite, isInstalled } from '../install/site.ts';
 import { backUp } from './backup.ts';
 import type { Registered } from './hooks.ts';
 import { ledgers } from './places.ts';
@@ -17,6 +22,8 @@ export interface Installed {
   root: string;
   /** `edited` includes what can no longer be compared with ECC's copy. `needed` is unedited, but in use. */
   state: 'unedited' | 'edited' | 'needed' | 'ledger';
+  /** The file without our entries, where an earlier run has put some in it. */
+  withoutOurs?: Buffer;
 }
 
 /**
@@ -29,6 +36,7 @@ export function findFiles(where: Pick<Move, 'host' | 'project'>, registered: Reg
     const folder = realTarget(named);
     if (scope === 'project' && !isInside(where.project.root, folder)) continue;
     const states = new Map<string, 'unedited' | 'edited'>();
+    const shared = withoutOurEntries(where.host, scope);
     for (const operation of [valueAt(peekJson(ledger), ['operations'])].flat()) {
       const [kind, file, source, digest] = ['kind', 'destinationPath', 'sourcePath', 'contentSha256'].map((key) =>
         valueAt(operation, [key]),
@@ -37,14 +45,16 @@ export function findFiles(where: Pick<Move, 'host' | 'project'>, registered: Reg
         continue;
       const real = realTarget(file);
       if (!isInside(folder, real)) continue;
-      const bytes = fs.readFileSync(file);
+      const bytes = shared.get(real) ?? fs.readFileSync(file);
       const hasSource =
         typeof source === 'string' && entryAt(source)?.isFile() && !isInside(folder, realTarget(source));
       const isUnedited = (hasSource && fs.readFileSync(source).equals(bytes)) || sha256(bytes) === digest;
       // ECC copies two sources to some places, one over the other.
       if (isUnedited || !states.has(real)) states.set(real, isUnedited ? 'unedited' : 'edited');
     }
-    const own = [...states].map(([file, state]): Installed => ({ file, folder, root, state }));
+    const own = [...states].map(
+      ([file, state]): Installed => ({ file, folder, root, state, withoutOurs: shared.get(file) }),
+    );
     for (const one of stillNeeded(own, registered)) one.state = 'needed';
     // With the ledger in place, `ecc uninstall` would delete our files of the same names, and the user's settings.
     if (own.some(({ state }) => state !== 'edited') && isInside(folder, ledger))
@@ -52,6 +62,13 @@ export function findFiles(where: Pick<Move, 'host' | 'project'>, registered: Reg
     for (const one of own) found.set(one.file, one);
   }
   return [...found.values()];
+}
+
+/** The files that we share with others, by real path, as an uninstall would leave them. */
+function withoutOurEntries(host: Host, scope: Scope): Map<string, Buffer | undefined> {
+  const site = findSite(host, scope);
+  const changes = isInstalled(site) ? unlessItFails(() => new Planner(site).uninstall().changes) : [];
+  return new Map(changes?.filter(({ shared }) => shared).map(({ real, after }) => [real, after]));
 }
 
 /** Moves the unedited files and their ledgers to the backup folder, and removes the folders that this empties. */

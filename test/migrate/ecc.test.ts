@@ -166,6 +166,30 @@ test('a real ECC 2.0.0 install: the selection, its hooks and its unedited files'
   expect(box.snapshot()).toEqual(now);
 }, 600_000);
 
+test.each(['codex', 'claude'])(
+  'for %s, retiring in a second step ends as one step does',
+  (target) => {
+    const ecc = path.join(outsidePackage('ecc-universal', '2.0.0'), 'scripts/ecc.js');
+    const [one, two] = [sandbox(), sandbox()];
+    for (const box of [one, two]) box.run('node', [ecc, 'install', '--target', target, '--profile', 'core']);
+    const before = two.snapshot();
+    two.tack(['migrate', 'ecc', '--yes']);
+    const warnings = two.json(['doctor']).findings.filter(({ status }) => status === 'warning');
+    expect(warnings).toMatchObject([{ fix: expect.stringContaining('--retire-files') }]);
+
+    const [first, second] = [one, two].map((box) => {
+      const { files } = box.json(['migrate', 'ecc', '--yes', '--retire-files']);
+      return JSON.parse(JSON.stringify({ files, home: box.snapshot() }).replaceAll(box.root, ''));
+    });
+    expect(second.files.kept).toEqual([]);
+    expect(second).toEqual(first);
+    two.tack(['uninstall', '--scope', 'user', '--yes']);
+    expect(two.json(['migrate', 'ecc', '--yes', '--restore']).blocked).toEqual([]);
+    expect(two.snapshot()).toEqual(before);
+  },
+  600_000,
+);
+
 test("a repository's ledger cannot have other files moved", () => {
   const box = sandbox({
     files: { '~/.bashrc': 'x', 'src/a.ts': 'x', '.cursor/mine.md': 'x', '.cursor/edited.md': 'y' },

@@ -5,6 +5,7 @@ import type { Host } from '../../base/host.ts';
 import { CONFIG_FILE } from '../../base/project.ts';
 import { findTargets } from '../../harness/targets.ts';
 import { installedSites } from '../../install/site.ts';
+import { foldEccClashes } from '../../migrate/clashes.ts';
 import { checkSite, guarded } from '../../setup/doctor.ts';
 import { allSections } from '../config-sections.ts';
 import { trustRequests } from '../trust/grant.ts';
@@ -26,7 +27,7 @@ export async function examine(host: Host, scope?: Scope, targets?: string[]): Pr
       fix: 'Run `tack setup`.',
     });
   }
-  for (const site of sites) findings.push(...(await checkSite(site, only)));
+  for (const site of sites) findings.push(...foldEccClashes(site, await checkSite(site, only)));
   findings.push(
     ...(await guarded('config', () =>
       checkConfig(

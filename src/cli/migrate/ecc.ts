@@ -38,6 +38,8 @@ export async function migrateEcc(terminal: Terminal, flags: Flags): Promise<void
   if (flags.restore) return restoreEcc(terminal, move);
   const hooks = findHooks(move);
   const files = findFiles(move, hooks);
+  // Without a setup, nothing would write our entries again.
+  if (!flags.setup) for (const one of files) if (one.withoutOurs && one.state === 'unedited') one.state = 'needed';
   const filesThatAre = (wanted: Installed['state']) =>
     files.flatMap(({ file, state }) => (state === wanted ? file : []));
   const unedited = filesThatAre('unedited');
