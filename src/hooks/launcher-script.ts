@@ -12,13 +12,26 @@ export const MAY_LEAVE = 'tack_leave=$$; ';
 
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
+// A syntax error in a sourced file ends some shells with code 2, which is a refusal, and lets others go on to the registered
+// `tack hook`, which is made to do nothing. Either way the trap judges the event once, as without a launcher.
+const IF_DAMAGED = `{ tack() { :; }; trap 'command tack hook "$@"; [ $? != 2 ] || exit 2; echo "Run \\\`tack repair\\\`." >&2; exit 0' EXIT; }`;
+
 /**
  * The text of `hook.sh`. The other side of the exchange is `resident/serve.ts`. Starting a program is most of its cost, so
  * it starts only `cat`, and that without a locale to load.
  */
 export function launcherScript(paths: LauncherPaths, resident: boolean): string {
-  const start = `# Written by \`tack setup\`. Registered hook commands source this with the harness's name in $1.
-tack_node=${quote(paths.node)} tack_cli=${quote(paths.cli)}
+  // In braces, none of it runs unless all of it parses.
+  return `${IF_DAMAGED}
+# Written by \`tack setup\`. Registered hook commands source this with the harness's name in $1.
+{
+trap - EXIT; unset -f tack
+${steps(paths, resident)}}
+`;
+}
+
+function steps(paths: LauncherPaths, resident: boolean): string {
+  const start = `tack_node=${quote(paths.node)} tack_cli=${quote(paths.cli)}
 [ -r "$tack_cli" ] || return 0
 [ -x "$tack_node" ] || tack_node=node
 `;

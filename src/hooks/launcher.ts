@@ -70,7 +70,7 @@ export function launcherIsCurrent(host: Host): boolean {
 }
 
 export function writeLauncher(host: Host): void {
-  if (!launcherIsCurrent(host)) writePrivate(launcherPath(host), wantedScript(host));
+  if (!launcherIsCurrent(host)) writePrivate(launcherPath(host), wantedScript(host), { durable: true });
 }
 
 /** Points the launcher at this tackroom and this Node. An engine from another one is stopped. */

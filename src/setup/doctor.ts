@@ -10,7 +10,7 @@ import { launcherIsCurrent } from '../hooks/launcher.ts';
 import type { Target } from '../install/render/output.ts';
 import type { Site } from '../install/site.ts';
 import { checkHooks, repair } from './check-hooks.ts';
-import { hookCommandsOf, planSetup, type Setup } from './plan.ts';
+import { hookCommandsOf, needsLauncher, planSetup, type Setup } from './plan.ts';
 import { withDirtyRepository } from './probe.ts';
 
 /** A check that cannot run is a finding too, and stops no other. */
@@ -34,7 +34,8 @@ export function checkSite(site: Site, only?: string[]): Promise<Finding[]> {
   });
 }
 
-function checkFiles({ plan, output, selection, choice }: Setup): Finding[] {
+function checkFiles(setup: Setup): Finding[] {
+  const { plan, output, selection } = setup;
   const { site, changes, notes, problems } = plan;
   const finding = (status: Finding['status'], message: string, fix?: string) => ({
     status,
@@ -60,8 +61,8 @@ function checkFiles({ plan, output, selection, choice }: Setup): Finding[] {
     const where = displayPath({ ...site.host, cwd: site.host.home }, site.root);
     findings.unshift(finding('ok', `${count(selection.items.length, 'item')} in place in ${where}.`));
   }
-  if (selection.hooks && choice.targets.length > 0 && !launcherIsCurrent(site.host)) {
-    findings.push(finding('error', 'The hook launcher is missing or from another version.', repair(site)));
+  if (needsLauncher(setup) && !launcherIsCurrent(site.host)) {
+    findings.push(finding('error', 'The hook launcher is missing, damaged or from another version.', repair(site)));
   }
   return findings;
 }

@@ -107,6 +107,8 @@ export async function planSetup(site: Site, options: SetupOptions = {}): Promise
   return { choice, sources, layouts, stacks, packageManager, selection, output, plan, withheld };
 }
 
+export const needsLauncher = ({ selection, choice }: Setup) => selection.hooks && choice.targets.length > 0;
+
 /** The distinct command lines that a setup registers as hooks with one target. */
 export function hookCommandsOf({ selection, plan }: Setup, layout: Layout): string[] {
   const events = selection.hooks ? eventsToRegister(layout, plan.site.host.platform) : [];

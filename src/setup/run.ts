@@ -7,7 +7,7 @@ import { applyPlan } from '../install/apply.ts';
 import type { SettingEntry } from '../install/entries.ts';
 import { type Plan, Planner } from '../install/plan.ts';
 import { ledgerFiles, type Site } from '../install/site.ts';
-import { hookCommandsOf, planSetup, type Setup, type SetupOptions } from './plan.ts';
+import { hookCommandsOf, needsLauncher, planSetup, type Setup, type SetupOptions } from './plan.ts';
 
 // One lock for all of a user's installs, since a project's can also write to the home folder. Plans are made under
 // it: one made earlier, to show the user, may be out of date.
@@ -16,7 +16,7 @@ const exclusively = <T>(host: Host, work: () => Promise<T>) => withLock(dataPath
 export function runSetup(site: Site, options: SetupOptions = {}): Promise<Setup> {
   return exclusively(site.host, async () => {
     const setup = await planSetup(site, options);
-    if (setup.selection.hooks && setup.choice.targets.length > 0) await installLauncher(site.host);
+    if (needsLauncher(setup)) await installLauncher(site.host);
     applyPlan(setup.plan);
     return setup;
   });

@@ -8,7 +8,11 @@ export interface Planned {
   /** What to show above the changes, and to add to the JSON. */
   heading?: string;
   data?: object;
+  /** The launcher serves every install, so it is in no plan. */
+  rewritesLauncher?: boolean;
 }
+
+const LAUNCHER = 'the hook launcher, as it was missing, damaged or from another version.';
 
 export interface Job<T extends Planned> {
   preview(): Promise<T>;
@@ -19,11 +23,13 @@ export interface Job<T extends Planned> {
   finish?(done: T): Promise<string[]>;
 }
 
-export async function showPlan(terminal: Terminal, { plan, heading, data }: Planned, withDiffs: boolean) {
+export async function showPlan(terminal: Terminal, planned: Planned, withDiffs: boolean) {
+  const { plan, heading, data, rewritesLauncher } = planned;
+  const changes = paragraphs(describeChanges(plan), rewritesLauncher && `Would rewrite ${LAUNCHER}`);
   const details = await planData(plan, withDiffs);
   const diffs = colourDiff(details.changes.map(({ diff }) => diff ?? '').join('')).trimEnd();
   terminal.result({ ...data, ...details, applied: false }, () =>
-    paragraphs(diffs, heading, describeChanges(plan) || 'Nothing to change.', describeNotes(plan)),
+    paragraphs(diffs, heading, changes || 'Nothing to change.', describeNotes(plan)),
   );
   if (plan.problems.length > 0) terminal.fail();
 }
@@ -42,7 +48,8 @@ export async function carryOut<T extends Planned>(terminal: Terminal, job: Job<T
   }
   const done = await job.apply();
   const { plan, heading, data } = done;
-  const outcome = plan.changes.length > 0 ? `Changed ${count(plan.changes.length, 'file')}.` : 'Nothing to change.';
+  const changed = plan.changes.length > 0 && `Changed ${count(plan.changes.length, 'file')}.`;
+  const outcome = paragraphs(changed, done.rewritesLauncher && `Rewrote ${LAUNCHER}`) || 'Nothing to change.';
   terminal.print(isShown ? outcome : paragraphs(heading, describeChanges(plan), describeNotes(plan), outcome));
   const next = (await job.finish?.(done)) ?? [];
   terminal.result({ ...data, ...(await planData(plan, false)), applied: true, next }, () => next.join('\n'));

@@ -1,11 +1,13 @@
+import fs from 'node:fs';
 import { type Config, loadConfig } from '../../base/config/config.ts';
 import { writeTrust } from '../../base/config/trust.ts';
 import { TackError } from '../../base/errors.ts';
+import { launcherIsCurrent } from '../../hooks/launcher.ts';
 import { installSection } from '../../install/config.ts';
 import { describeWithheld } from '../../install/home-entries.ts';
 import { isInstalled, type Site } from '../../install/site.ts';
 import { markInStep } from '../../install/staleness.ts';
-import { hookCommandsOf, planSetup, type Setup, type SetupOptions } from '../../setup/plan.ts';
+import { hookCommandsOf, needsLauncher, planSetup, type Setup, type SetupOptions } from '../../setup/plan.ts';
 import { recordHarnessTrust, runSetup } from '../../setup/run.ts';
 import type { Terminal } from '../terminal.ts';
 import { grantTrust, trustRequests } from '../trust/grant.ts';
@@ -15,19 +17,22 @@ import { misspeltTables } from './misspelt-tables.ts';
 
 export type PlannedSetup = Setup & Planned;
 
-async function described(setup: Setup): Promise<PlannedSetup> {
+async function described(setup: Setup, lacksLauncher: boolean): Promise<PlannedSetup> {
   for (const message of await misspeltTables(setup.plan.site)) setup.plan.notes.push({ kind: 'warning', message });
-  return { ...setup, heading: describeSetup(setup), data: setupData(setup) };
+  const rewritesLauncher = lacksLauncher && needsLauncher(setup);
+  return { ...setup, rewritesLauncher, heading: describeSetup(setup), data: { ...setupData(setup), rewritesLauncher } };
 }
 
 /** Brings a site in line with its recorded choice, changed by `options`. */
 export function setupJob(site: Site, options: SetupOptions): Job<PlannedSetup> {
+  const lacksLauncher = () => fs.existsSync(site.ledgerFile) && !launcherIsCurrent(site.host);
   return {
-    preview: async () => described(await planSetup(site, options)),
+    preview: async () => described(await planSetup(site, options), lacksLauncher()),
     async apply() {
+      const lacked = lacksLauncher();
       const setup = await runSetup(site, options);
       markInStep(site);
-      return described(setup);
+      return described(setup, lacked);
     },
   };
 }
