@@ -115,3 +115,20 @@ test("a password after a short flag, and a skill's local secrets, stay out of .t
   expect(box.exists('.tack/skills/ship/.env.production')).toBe(false);
   expect(box.exists('.tack/skills/ship/.env.example')).toBe(true);
 });
+
+test('an import of one instruction file by another is not copied', () => {
+  const box = sandbox({
+    files: {
+      'AGENTS.md': 'Prices are in cents.\n',
+      'CLAUDE.md':
+        '@AGENTS.md\r\n\r\nPlan first, as @./AGENTS.md, says.\n@docs/api.md\nWrite `@AGENTS.md` to import.\n',
+      '.claude/CLAUDE.md': '- @../AGENTS.md\nBe brief.\n',
+      '.claude/rules/shared.md': '@../../AGENTS.md\n',
+    },
+  });
+  expect(box.json(['import', '--target', 'codex,gemini', '--profile', 'none', '--yes']).skipped).toEqual([]);
+  for (const file of ['AGENTS.md', 'GEMINI.md']) {
+    expect(box.read(file).match(/@[\w./]+`?/g)).toEqual(['@docs/api.md', '@AGENTS.md`']);
+    expect(box.read(file).match(/in cents|as \.\/AGENTS\.md, says|Be brief/g)).toHaveLength(3);
+  }
+});

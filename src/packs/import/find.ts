@@ -15,6 +15,7 @@ import { readFolder } from '../fetch/folder.ts';
 import { type Entry, readEntry } from '../read/entry.ts';
 import { isSkillFile } from '../read/find-items.ts';
 import { type Tree, textAt } from '../tree.ts';
+import { withoutInstructionImports } from './instruction-imports.ts';
 
 /** Something of the user's in a harness's own files. `origin` is relative to the project or the home folder. */
 export type Native = { origin: string } & ({ entry: Entry; files: Tree } | { name: string; server: NativeServer });
@@ -76,11 +77,10 @@ export function findNative(site: Site): { found: Native[]; skipped: string[] } {
           const origin = `${folder}/${within}`;
           if (isOurs(origin)) continue;
           visit(origin, (file) => {
-            found.push({
-              origin,
-              entry: readEntry(kind, decodeStrictly(fs.readFileSync(file), origin), origin, within),
-              files: new Map(),
-            });
+            const text = decodeStrictly(fs.readFileSync(file), origin);
+            const own = kind === 'rule' ? withoutInstructionImports(text, origin, site) : text;
+            if (own !== text && own.trim() === '') return;
+            found.push({ origin, entry: readEntry(kind, own, origin, within), files: new Map() });
           });
         }
       });
@@ -88,7 +88,8 @@ export function findNative(site: Site): { found: Native[]; skipped: string[] } {
   }
   for (const origin of places.instructions) {
     visit(origin, (real) => {
-      const text = markdown.remove(decodeStrictly(fs.readFileSync(real), origin), BLOCK, origin, '');
+      const theirs = markdown.remove(decodeStrictly(fs.readFileSync(real), origin), BLOCK, origin, '');
+      const text = withoutInstructionImports(theirs, origin, site);
       const within = `${path.basename(origin).replace(/^\.|(-instructions)?\.md$/g, '')}-instructions`;
       if (!ONLY_IMPORTS.test(text))
         found.push({ origin, entry: readEntry('rule', text, origin, within), files: new Map() });
