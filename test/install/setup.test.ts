@@ -250,6 +250,17 @@ describe('lifecycle', () => {
     expect([box.exists('~/.codex'), box.exists('~/.gemini')]).toEqual([false, false]);
   });
 
+  test('trust that cannot be recorded is named, with its cause', () => {
+    const box = sandbox();
+    const grant = () => box.tack(['setup', '--yes', '--target', 'claude,codex', '--trust-harness']).stdout;
+    const missing = /cannot be checked or recorded, because `codex` is not on the PATH/;
+    expect(grant()).toMatch(missing);
+    expect(box.tack(['doctor']).stdout).toMatch(missing);
+    expect(box.tack(['setup', '--yes']).stdout).toContain('once `codex` is on the PATH');
+    fs.writeFileSync(`${box.bin}/codex`, '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+    expect(grant()).toContain('`codex app-server` did not answer');
+  });
+
   test("a teammate's clone knows which entries are ours, with CRLF checkouts too", () => {
     const box = sandbox({
       files: { 'AGENTS.md': '# Mine\n', '.gitattributes': '* text eol=crlf\n', '.gitignore': '*.local.json\n' },

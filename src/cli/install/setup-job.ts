@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { type Config, loadConfig } from '../../base/config/config.ts';
 import { writeTrust } from '../../base/config/trust.ts';
 import { TackError } from '../../base/errors.ts';
+import type { Finding } from '../../base/finding.ts';
 import { launcherIsCurrent } from '../../hooks/launcher.ts';
 import { installSection } from '../../install/config.ts';
 import { describeWithheld } from '../../install/home-entries.ts';
@@ -114,21 +115,25 @@ async function trustInHarnesses(
   isRenewal = false,
 ): Promise<string[]> {
   const { site } = setup.plan;
-  const openSteps = async () => {
+  const findings = async () => {
     const checks = setup.layouts.map((layout) => layout.trust?.check(site, hookCommandsOf(setup, layout)) ?? []);
-    return (await Promise.all(checks)).flat().filter(({ status }) => status === 'action');
+    return (await Promise.all(checks)).flat();
   };
   const steps = setup.layouts.flatMap((layout) => layout.trust?.describe(site) ?? []);
-  if (steps.length === 0) return [];
-  const canAsk = terminal.humanPresent && !terminal.yes;
-  if (!isGranted && !canAsk && !isRenewal) {
-    return [`Hooks run only once the harness trusts them. Add --trust-harness to ${steps.join(', and ')}.`];
+  if (!isGranted) {
+    if (steps.length === 0) return [];
+    const canAsk = terminal.humanPresent && !terminal.yes;
+    if (!canAsk && !isRenewal) {
+      return [`Hooks run only once the harness trusts them. Add --trust-harness to ${steps.join(', and ')}.`];
+    }
+    const open = (await findings()).filter(({ status }) => status === 'action');
+    if (!canAsk || open.length === 0 || !(await terminal.approve(`Also ${steps.join(', and ')}?`)))
+      return open.map(line);
   }
-  if (
-    isGranted ||
-    (canAsk && (await openSteps()).length > 0 && (await terminal.approve(`Also ${steps.join(', and ')}?`)))
-  ) {
-    setup.plan.problems.push(...(await recordHarnessTrust(site, setup)));
-  }
-  return (await openSteps()).map(({ message, fix }) => `${message} ${fix}`);
+  const problems = await recordHarnessTrust(site, setup);
+  setup.plan.problems.push(...problems);
+  // The user now takes it that all is trusted, so whatever is not known to be is said.
+  return [...problems, ...(await findings()).filter(({ status }) => status !== 'ok').map(line)];
 }
+
+const line = ({ message, fix = '' }: Finding) => `${message} ${fix}`.trim();

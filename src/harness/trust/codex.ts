@@ -5,6 +5,7 @@ import { findRepository, mainWorktree } from '../../base/git.ts';
 import type { Host } from '../../base/host.ts';
 import { valueAt } from '../../base/json.ts';
 import { isInside } from '../../base/paths.ts';
+import { findProgram } from '../../base/process.ts';
 import { parseToml } from '../../base/toml.ts';
 import { count } from '../../base/words.ts';
 import type { Layout, Place, Setting } from '../layout.ts';
@@ -36,7 +37,10 @@ const finding = (status: Finding['status'], message: string, fix?: string): Find
 ];
 
 export const codexTrust: Layout['trust'] = {
-  describe: (place) => `mark tackroom's hooks${isProjectTrusted(place) ? '' : ' and this project'} as trusted in Codex`,
+  describe(place) {
+    const step = `mark tackroom's hooks${isProjectTrusted(place) ? '' : ' and this project'} as trusted in Codex`;
+    return findProgram(place.host, 'codex') ? step : `${step} (the hooks only once \`codex\` is on the PATH)`;
+  },
 
   // Codex lists a project's hooks only once the project is trusted, so these are two steps.
   async grant(place, commands) {
@@ -60,10 +64,13 @@ export const codexTrust: Layout['trust'] = {
     if (commands.length === 0) return [];
     const hooks = await ourHooks(place, commands);
     if (!hooks) {
+      const [cause, remedy] = findProgram(place.host, 'codex')
+        ? ['`codex app-server` did not answer', 'repair or upgrade Codex']
+        : ['`codex` is not on the PATH', 'put it there'];
       return finding(
         'unconfirmed',
-        'Codex could not be asked whether it trusts the hooks; it skips untrusted ones silently.',
-        fix,
+        `Trust in our hooks cannot be checked or recorded, because ${cause}. Codex skips untrusted ones silently.`,
+        `Review them with /hooks in Codex, or ${remedy} and then run \`tack setup --trust-harness\`.`,
       );
     }
     if (hooks.length === 0) {
