@@ -33,6 +33,11 @@ export function parseFrontmatter(text: string, file: string): Frontmatter {
   const { problem, ...read } = strict.problem ? readYaml(yaml.replace(LOOSE_VALUE, quoteIfInvalid)) : strict;
   const data = problem ? undefined : (read.data ?? {});
   if (isRecord(data)) return { data, body: clean.slice(fenced.length).replace(/^\n+/, '') };
+  const conflict = clean.search(/^<{7} /m);
+  if (conflict >= 0 && conflict < fenced.length) {
+    const at = clean.slice(0, conflict).split('\n').length;
+    throw new TackError(`${file}:${at}: it has a merge conflict`, { hint: 'Settle it and try again.' });
+  }
   const line = clean.slice(0, clean.indexOf('---')).split('\n').length + (problem?.line ?? 1);
   const reason = problem?.reason ?? 'it is not a set of keys and values';
   throw new TackError(`${file}:${line}: the frontmatter is not valid YAML: ${reason}`, {

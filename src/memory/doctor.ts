@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { hasConflict } from '../base/config/lock-head.ts';
 import { errorMessage } from '../base/errors.ts';
 import { count } from '../base/words.ts';
 import { listVault } from './index/writer.ts';
@@ -34,6 +35,9 @@ export function examineMemory(store: MemoryStore, scopes?: readonly MemoryScope[
         try {
           const memory = readMemoryFile(vault, file);
           findings.push(...faultsOf(memory, byId.get(memory.id)));
+          // Only a warning, since a memory about git may show the markers.
+          if (hasConflict(memory.body))
+            findings.push({ level: 'warning', path: file, message: 'It has a merge conflict.' });
           byId.set(memory.id, file);
           memories++;
           if (memory.updatedAt > (lastSavedAt ?? '')) lastSavedAt = memory.updatedAt;

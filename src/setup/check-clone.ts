@@ -20,7 +20,13 @@ export interface Check {
   /** Edits to generated entries, a stale lock, and items or files that cannot be read. */
   problems: string[];
   policy: string[];
+  /** The steps that would end the drift and the problems, as far as a command can. */
+  next: string[];
 }
+
+const SYNC = 'Run `tack sync`, and commit what it changes.';
+const UNDO_EDITS =
+  'Move the edits into .tack/ if you want them, then run `tack sync --force` to put ours back over them.';
 
 /** A folder has no commit to go back to, so one that has changed would fail in every clone without a cache. */
 export function requireUnchangedFolders(site: Site, packs: Pack[]): void {
@@ -47,16 +53,20 @@ function driftOf({ site, changes, owned, ownedBefore }: Plan): Drift[] {
 export async function checkSite(site: Site): Promise<Check> {
   const forbidden = Object.values(recordedPacks(site)).flatMap(({ source }) => forbiddenSource(site, source) ?? []);
   const stale = staleLines(site);
-  if (forbidden.length > 0 || stale.length > 0) return { drift: [], problems: stale, policy: forbidden };
+  if (forbidden.length > 0 || stale.length > 0)
+    return { drift: [], problems: stale, policy: forbidden, next: stale.length > 0 ? [SYNC] : [] };
   const setup = await planSetup(site, { adopt: true, vet: ({ packs }) => requireUnchangedFolders(site, packs) });
   const { plan, sources } = setup;
+  const edited = plan.notes.flatMap(({ kind, message }) =>
+    kind === 'edited' ? message.replace(/ has your edits.*/, ' was edited') : [],
+  );
   const problems = [
-    ...plan.notes.flatMap(({ kind, message }) =>
-      kind === 'edited' ? message.replace(/ has your edits.*/, ' was edited') : [],
-    ),
+    ...edited,
     ...plan.problems,
     ...(plan.otherWriter ? [plan.otherWriter] : []),
     ...sources.packs.flatMap((pack) => unknownPicks(pack).map((id) => `the pack ${pack.name} has no ${id}`)),
   ];
-  return { drift: driftOf(plan), problems, policy: await policyViolations(setup, sources.catalog) };
+  const drift = driftOf(plan);
+  const next = [...(edited.length > 0 ? [UNDO_EDITS] : []), ...(drift.length > 0 ? [SYNC] : [])];
+  return { drift, problems, policy: await policyViolations(setup, sources.catalog), next };
 }

@@ -213,3 +213,15 @@ test('a password stated in words is refused, and talk about passwords is not', (
   ])
     expect(save('Login', body).body).toBe(body);
 });
+
+test('doctor names a merge conflict, in the frontmatter or below it', () => {
+  const conflict = (key) => `<<<<<<< HEAD\n${key}: "a"\n=======\n${key}: "b"\n>>>>>>> other\n`;
+  const { run } = trusted({
+    '.tack/memory/notes/head.md': `---\nkind: "note"\n${conflict('title')}---\n\nText.\n`,
+    '.tack/memory/notes/text.md': `---\ntitle: "Text"\n---\n\n${conflict('Day')}`,
+  });
+  expect(run(['doctor']).findings).toMatchObject([
+    { level: 'error', message: 'This file:3: it has a merge conflict' },
+    { level: 'warning', message: 'It has a merge conflict.' },
+  ]);
+});

@@ -155,3 +155,21 @@ test('a misspelt table is named and fails the check, and one that a newer tackro
   expect(box.json(['sync', '--check'])).toMatchObject({ ok: false, problems: named });
   for (const command of ['sync', 'setup']) expect(ok(box.tack([command, '--yes'])).stdout).toContain('[polcy]');
 });
+
+test('the next step that an error names is one that helps', () => {
+  const box = project('claude', ['--profile', 'none', '--with', 'search-first']);
+  box.write({ '.claude/skills/search-first/SKILL.md': 'Edited.' });
+  const { stdout } = box.tack(['sync', '--check']);
+  expect(stdout).toMatch(/was edited\n.*\.tack\/.*`tack sync --force`.*\n$/);
+  ok(box.tack(['sync', '--force', '--yes']));
+  ok(box.tack(['sync', '--check']));
+
+  for (const [line, step] of [
+    ['remove planner', '`tack setup --without planner`'],
+    ['add postgres', '`tack setup --with postgres`'],
+    ['add mcp:github --scope user', '`tack setup --with mcp:github --scope user`'],
+    ['remove zzz', 'no pack called'],
+    ['add zzz', 'any other kind of source'],
+  ])
+    expect(box.tack(line.split(' '))).toMatchObject({ code: 2, stderr: expect.stringContaining(step) });
+});

@@ -31,14 +31,13 @@ export default tackCommand('sync', {
     }
     const { checkSite } = await import('../../setup/check-clone.ts');
     const { misspeltTables } = await import('../install/misspelt-tables.ts');
-    const { drift, policy, ...check } = await checkSite(site);
+    const { drift, policy, next, ...check } = await checkSite(site);
     const problems = [...(await misspeltTables(site)), ...check.problems];
     const lines = [
       ...drift.map(({ path, state }) => `${red(`${state}:`)} ${path}`),
       ...problems.map((problem) => `${red('problem:')} ${problem}`),
       ...policy.map((violation) => `${red('policy:')} ${violation}`),
     ];
-    const next = drift.length + check.problems.length > 0 ? ['Run `tack sync`, and commit what it changes.'] : [];
     terminal.result(
       { ok: lines.length === 0, drift, problems, policy },
       () => [...lines, ...next].join('\n') || 'In step.',

@@ -1,11 +1,11 @@
 import type { Scope } from '../../base/config/config.ts';
-import { UsageError } from '../../base/errors.ts';
+import { UsageError, unlessItFails } from '../../base/errors.ts';
 import { itemId } from '../../catalog/item.ts';
 import { isPicked } from '../../catalog/outside/join.ts';
 import { findSite, isInstalled } from '../../install/site.ts';
 import { baseOf, type Pack } from '../../packs/open.ts';
 import { resolvePick, runs } from '../../packs/picks.ts';
-import { recordedSource } from '../../packs/source.ts';
+import { parseSource, recordedSource } from '../../packs/source.ts';
 import { recordedPacks, unknownPicks } from '../../packs/sources.ts';
 import { carryOut } from '../install/carry-out.ts';
 import { paragraphs } from '../install/describe.ts';
@@ -13,6 +13,7 @@ import type { Terminal } from '../terminal.ts';
 import { openPlugins, pluginNamed } from './add-plugins.ts';
 import { describeItems, describePack, packData } from './describe.ts';
 import { packsJob } from './job.ts';
+import { catalogMixUp } from './listed.ts';
 import { nameFor } from './name.ts';
 import { hasContent, openToAdd } from './open-to-add.ts';
 
@@ -31,6 +32,9 @@ export async function addPack(terminal: Terminal, typed: string, flags: AddFlags
   const recorded = recordedPacks(site);
   const listed = Object.hasOwn(recorded, typed) ? recorded[typed] : undefined;
   const source = listed?.source ?? recordedSource(terminal.host, typed, baseOf(site));
+  const isSource = unlessItFails(() => parseSource(site.host, source, baseOf(site)));
+  const mixUp = !isSource && catalogMixUp(site, typed, '--with');
+  if (mixUp) throw mixUp;
   const name = flags.name ?? (listed ? typed : nameFor(site, source));
   const pack = await openToAdd(terminal, site, name, source);
 

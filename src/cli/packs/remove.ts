@@ -11,7 +11,7 @@ import { recordedChoice } from '../../setup/plan.ts';
 import { carryOut } from '../install/carry-out.ts';
 import type { Terminal } from '../terminal.ts';
 import { openOptions, packsJob } from './job.ts';
-import { noSuchPack, siteWithPacks } from './listed.ts';
+import { catalogMixUp, noSuchPack, siteWithPacks } from './listed.ts';
 
 /** Each name is a pack, or else an item of one. With `items`, the packs stay and only those go. */
 export async function removePacks(terminal: Terminal, names: string[], flags: { items?: string[]; scope?: Scope }) {
@@ -27,7 +27,7 @@ export async function removePacks(terminal: Terminal, names: string[], flags: { 
   const dropped = new Map<Pack, string[]>();
   for (const typed of rest) {
     const owners = packs.filter((pack) => (flags.items ? pack.name === packNamed(typed) : has(pack, typed)));
-    if (owners.length === 0) throw noSuchPack(site, typed);
+    if (owners.length === 0) throw catalogMixUp(site, typed, '--without') ?? noSuchPack(site, typed);
     for (const pack of owners) {
       dropped.set(pack, [
         ...(dropped.get(pack) ?? []),
