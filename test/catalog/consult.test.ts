@@ -20,6 +20,25 @@ test.each(fs.readdirSync(REQUEST_SETS))('ranking and the pointer hold their floo
   expect(result.counts.pointers).toBeGreaterThan(result.counts.needs / 3);
 });
 
+test.each([
+  ['reviewing-code', '代码审查 代码评审 代码审核 代码审阅 代码走查 审代码'],
+  ['systematic-debugging', '调试 排错 除错 排障 故障排查'],
+  ['security-review', '安全审计 安全审查 身份验证 身份认证 权限控制'],
+  ['error-handling', '错误处理 异常处理 容错'],
+  ['deploying-safely', '部署 发版 持续集成 持续交付'],
+  ['test-driven-development', '单元测试 单测 集成测试'],
+  ['e2e-testing', '端到端测试 自动化测试'],
+  ['git-workflow', '版本控制 分支管理'],
+  ['refactor', '重构 代码重构 代码整理'],
+  ['build-fixer', '编译错误 编译报错 构建失败'],
+  ['performance-optimizer', '性能优化 性能调优 内存泄漏 内存泄露'],
+  ['node-package-managers', '依赖升级 依赖管理'],
+])('%s is among the first three for everyday Chinese terms', (name, terms) => {
+  const { host } = sandbox({ git: false });
+  const found = (term) => searchCatalog(host, term, { items, stacks: [], limit: 3 }).map(({ item }) => item.name);
+  expect(terms.split(' ').filter((term) => !found(term).includes(name))).toEqual([]);
+});
+
 test('results name the item, its kind and what it replaces', () => {
   const box = sandbox();
   const { results } = box.json(['consult', 'pytest-django', 'database access not allowed', '--limit', '2']);

@@ -10,9 +10,9 @@ tdd, test first, test driven, red green, failing test, 测试驱动, 先写测�
 flaky, intermittent, randomly, sporadic, sometimes, occasionally, 偶现, 偶发, 时好时坏, 不稳定, 随机, 偶尔
 regression, reintroduce, comes back, 回归 | assert, assertion, 断言 | verify, double check, sanity check, confirm, 验证, 确认, 核实
 bug, defect, broken, 缺陷, 故障 | error, exception, 报错, 错误, 异常 | crash, segfault, panic, 崩溃, 闪退 | fail, failure, 失败
-debug, troubleshoot, diagnose, root cause, track down, 调试, 排查, 定位, 根因 | reproduce, repro, 复现, 重现
-retry, backoff, 重试, 退避 | timeout, 超时 | swallow, silently, silent, 吞掉, 静默 | circuit breaker, 熔断 | log, logging, 日志
-review, look over, second opinion, critique, 审查, 评审, 审核, 审阅 | audit, assess, 审计, 盘点 | refactor, restructure, 重构
+debug, troubleshoot, diagnose, root cause, track down, 调试, 排查, 排错, 除错, 排障, 定位, 根因 | reproduce, repro, 复现, 重现
+retry, backoff, 重试, 退避 | fault tolerance, resilience, 容错 | timeout, 超时 | swallow, silently, silent, 吞掉, 静默 | circuit breaker, 熔断 | log, logging, 日志
+review, look over, second opinion, critique, 审查, 评审, 审核, 审阅, 走查 | audit, assess, 审计, 盘点 | refactor, restructure, 重构
 simplify, clean up, cleanup, tidy, 简化, 清理, 精简 | dead code, unused, 死代码, 无用, 没用到 | tech debt, technical debt, 技术债
 convention, style, idiom, idiomatic, best practice, 规范, 风格, 约定, 惯例, 地道, 最佳实践 | lint, linter, formatter, 格式化, 静态检查
 legacy, inherited, old codebase, 遗留, 老项目, 祖传, 老代码 | onboard, unfamiliar, new to, just joined, 上手, 接手, 新人, 入职, 陌生
@@ -24,11 +24,11 @@ decision, decide, choose, trade off, tradeoff, pros and cons, torn, 决策, 决�
 docs, documentation, readme, 文档 | outdated, stale, out of date, drift, 过时, 过期, 脱节 | comment, 注释
 library, package, lib, dependency, 依赖, 第三方库, 类库 | reinvent, existing, off the shelf, ready made, 现成, 轮子, 已有
 research, investigate, survey, 调研, 研究 | source, citation, cite, 来源, 引用, 出处 | compare, comparison, versus, vs, 对比, 比较
-pr, pull request, merge request, 合并请求 | commit, 提交 | branch, 分支 | merge, 合并 | conflict, 冲突 | rebase, 变基
+pr, pull request, merge request, 合并请求 | git, version control, 版本控制 | commit, 提交 | branch, 分支 | merge, 合并 | conflict, 冲突 | rebase, 变基
 issue, ticket, 工单 | open source, oss, make public, 开源 | license, licence, 许可证, 协议 | changelog, release notes, 更新日志
 deploy, deployment, rollout, roll out, release, ship, 部署, 发布, 发版 | production, prod, go live, launch, 上线, 生产, 线上
 rollback, roll back, revert, 回滚 | canary, blue green, 灰度, 金丝雀, 蓝绿 | downtime, outage, 停机, 宕机 | health check, probe, 健康检查, 探针
-ci, pipeline, github actions, 流水线, 持续集成 | build, compile, 构建, 编译 | bundle, packaging, 打包 | install, 安装 | upgrade, 升级
+ci, pipeline, github actions, 流水线, 持续集成, 持续交付 | build, compile, 构建, 编译 | bundle, packaging, 打包 | install, 安装 | upgrade, 升级
 docker, dockerfile, container, 容器, 镜像 | kubernetes, k8s, kubectl, helm, pod | cluster, 集群 | autoscale, scale, hpa, 扩容, 伸缩
 monitor, monitoring, observability, metrics, 监控, 指标, 可观测 | dashboard, grafana, 仪表盘, 看板, 面板, 大盘 | alert, alarm, 告警, 报警
 environment, env, 环境 | config, configuration, settings, 配置 | reproducible, 可复现 | executable, exe, binary, installer, 可执行, 安装包
@@ -45,7 +45,7 @@ race condition, data race, 竞态, 数据竞争 | coroutine, 协程 | validate, 
 integration, integrate, connector, 集成, 对接, 接入 | generics, generic, 泛型 | type, typing, 类型 | pointer, 指针 | lifetime, 生命周期
 borrow, ownership, 借用, 所有权 | null, nil, 空指针 | controller, 控制器 | annotation, decorator, 注解, 装饰器
 security, secure, harden, 安全, 加固 | vulnerability, vuln, exploit, cve, 漏洞 | attack, attacker, hack, 攻击 | injection, 注入
-auth, authentication, login, sign in, 认证, 登录, 鉴权 | authorization, permission, access control, 权限, 授权, 越权
+auth, authentication, login, sign in, 认证, 登录, 鉴权, 身份验证 | authorization, permission, access control, 权限, 授权, 越权
 secret, credential, api key, password, 密钥, 凭证, 密码 | leak, expose, 泄露, 泄漏 | encrypt, encryption, 加密 | upload, 上传
 sanitize, redact, scrub, mask, anonymize, 脱敏 | privacy, pii, 隐私 | compliance, compliant, 合规 | bounty, 赏金
 patient, clinical, medical, hospital, healthcare, ehr, emr, 患者, 病人, 临床, 医疗, 医院, 病历 | drug, medication, dose, 药物, 用药, 剂量
