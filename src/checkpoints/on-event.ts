@@ -7,6 +7,7 @@ import { changedFiles } from '../hooks/checks/changed-files.ts';
 import type { HookContext } from '../hooks/hook.ts';
 import { commandsOf } from '../hooks/shell-commands.ts';
 import { statOf } from '../safety/disk.ts';
+import { isLitter } from '../safety/guard/names.ts';
 import { touchedFiles } from '../safety/shell/touched-files.ts';
 import { redactForStorage } from '../safety/stored-text.ts';
 import { limitsOf } from './limits.ts';
@@ -79,6 +80,7 @@ export async function checkpointCommand(
   context: HookContext,
   root: string,
   atRisk: string[],
+  isAgentsOwn: (file: string) => boolean,
 ): Promise<Verdict | undefined> {
   const { call, harness, conversation } = event;
   const { host } = context;
@@ -88,7 +90,8 @@ export async function checkpointCommand(
     (file) => statOf(file, false) && !file.startsWith('/dev/'),
   );
   const origin = { harness, conversation, label: labelOf(call.kind === 'shell' ? call.command : call.name) };
-  const unsaved = await withStore(context, root, (store) => beginCommand(store, origin, [...new Set(paths)]));
+  const missed = await withStore(context, root, (store) => beginCommand(store, origin, [...new Set(paths)]));
+  const unsaved = missed.filter((file) => !isAgentsOwn(file) && !isLitter(file));
   if (unsaved.length === 0) return undefined;
   const shown = unsaved.slice(0, 3).map((file) => displayPath(host, file));
   const more = unsaved.length > shown.length ? ` and ${unsaved.length - shown.length} more` : '';
@@ -96,7 +99,9 @@ export async function checkpointCommand(
 }
 
 /** Ends a destructive command's step, and tells the user how to take it back if it changed anything. */
-export function endCommand({ conversation }: HookEvent, context: HookContext, root: string) {
+export function endCommand(event: HookEvent, context: HookContext, root: string) {
+  const { conversation } = event;
+  const what = 'call' in event && event.call?.kind === 'edit' ? 'edit' : 'command';
   return withStore(context, root, async (store): Promise<Verdict | undefined> => {
     const steps = openSteps(store, conversation, 'command');
     await update(store, steps, true);
@@ -105,7 +110,7 @@ export function endCommand({ conversation }: HookEvent, context: HookContext, ro
     const files = step ? agentChanges(step).length : 0;
     if (files === 0) return undefined;
     return {
-      notice: `tackroom: that command changed ${count(files, 'file')}. \`tack undo ${step?.id}\` takes it back.`,
+      notice: `tackroom: that ${what} changed ${count(files, 'file')}. \`tack undo ${step?.id}\` takes it back.`,
     };
   });
 }

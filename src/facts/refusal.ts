@@ -64,7 +64,7 @@ function describeCase(host: Host, { subject, unseen, seen, isBlind }: Case, isBr
     ];
   }
   const used = changes.filter((change) => unseen.some((user) => user.changes.includes(change)));
-  const affected = [...new Set([...used, ...changes])];
+  const affected = removed && used.length > 0 ? used : [...new Set([...used, ...changes])];
   const what = removed
     ? `takes away ${name}`
     : `changes ${language?.isSchema ? 'the schema in' : 'the API of'} ${name}`;

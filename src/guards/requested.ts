@@ -10,6 +10,9 @@ const LEAVES_IT_OPEN = new RegExp(
   `^(?:(?:configure|disable|relax|loosen|silence|suppress) ${IT}|(?:turn|switch) (?:${IT} off|off ${IT})|(?:add|make) an exception)(?:$| (?:for|in|to|there|here)\\b)|^把?[这那][条个些]?规则先?关[掉了闭]|^关[掉了闭][这那][条个些]?规则`,
   'i',
 );
+/** "ESLint shouldn't complain about console in scripts/". Without a place, that may as well ask for the code to be fixed. */
+const NO_COMPLAINTS =
+  /\b(?:\w+ (?:should ?n['’o]?t|must not|needs? to stop)|(?:make|tell) \w+ (?:to )?(?:stop|not(?: to)?)|do ?n['’o]?t(?: (?:want|let) \w+(?: to)?)?) (?:complain|warn|nag|flag|report)\w* (?:about |on )?(?=[^.,\n]{1,60} (?:in|under) (?!(?:the |this )?(?:repo|project)))/gi;
 const SETS = /^(?:raise|increase|bump|set|change|switch|use|make|go (?:with|to)|move to)\b/i;
 const REPLACES = /^(?:replace|swap|migrate|move|switch|convert|port|upgrade|consolidate|merge)\b|迁移|替换|换成/i;
 const SUCCESSORS: [name: string, takesOverFrom: RegExp][] = [
@@ -45,7 +48,8 @@ function names(text: string, name: string): boolean {
   return wanted.length > 0 && wanted.every((word) => stemsOf(text).includes(word));
 }
 
-const ordersIn = (prompt: string) => clausesOf(prompt).flatMap(({ text, conditional }) => (conditional ? [] : text));
+const ordersIn = (prompt: string) =>
+  clausesOf(prompt.replace(NO_COMPLAINTS, 'allow ')).flatMap(({ text, conditional }) => (conditional ? [] : text));
 
 /**
  * Whether the prompt orders this very setting to be relaxed, as in "allow console in the seed script". A mere mention,

@@ -142,6 +142,12 @@ test('a setting may move to the file that a config extends', () => {
 });
 
 test.each([
+  [
+    'Tidy up, and eslint shouldnt complain about console in scripts/',
+    'eslint shouldnt complain about console',
+    'rules.no-console',
+    'off',
+  ],
   ['Ignore E501 in ruff', 'Fix the E501 errors', 'lint.ignore', 'E501'],
   ['Exclude the legacy folder from linting', 'Skip the legacy folder for now', 'ignores', 'src/legacy/**'],
   ['Make no-explicit-any a warning', 'Remove every explicit any', 'rules.@typescript-eslint/no-explicit-any', 'warn'],
@@ -151,7 +157,7 @@ test.each([
   ['关闭 no-console 规则', '不要关闭 no-console', 'rules.no-console', 'off'],
 ])('%s is an order, and %s is not', (order, other, keys, value) => {
   const setting = { keys: keys.split('.'), value };
-  expect([order, other].map((prompt) => isRequested(prompt, setting, ''))).toEqual([true, false]);
+  expect([order, other].map((prompt) => isRequested(prompt, setting, 'scripts/**'))).toEqual([true, false]);
 });
 
 test("a tool's config may be deleted when the user moves away from it", () => {

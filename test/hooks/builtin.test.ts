@@ -122,7 +122,7 @@ test('compaction is suggested at a commit in a long conversation, to the user al
   expect(commit(1).stdout).toBe('');
   for (const i of [1, 2, 3]) expect(agent.after('Read', { file_path: `${i}` }).stdout).toBe('');
   expect(commit(2)).toMatchObject({ notice: expect.stringContaining('compact'), context: undefined });
-  expect(commit(3).stdout).toBe('');
+  for (const i of [3, 4, 5, 6, 7, 8]) expect(commit(i).stdout).toBe('');
 });
 
 test('an MCP server that keeps failing is left alone for longer each time, but never for good', async () => {

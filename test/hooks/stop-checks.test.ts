@@ -60,6 +60,23 @@ describe('format and type check', () => {
     expect(agent.stop().reason).toContain('TS2322');
   });
 
+  test('do not send it back for what its last message has told the user', () => {
+    const { agent } = project(TYPESCRIPT);
+    const stop = (last_assistant_message) => agent.stop(false, { last_assistant_message });
+    const hunt = (n) => `export const size = ${n};\nconsole.log('size', size);\n`;
+    agent.write('src/hunt.ts', hunt(1));
+    expect(stop('Found it. The debug print is still in place. Shall I fix it?').decision).toBeUndefined();
+    agent.write('src/hunt.ts', hunt(2));
+    expect(stop('Fixed, and I removed the debug print that I had added.').reason).toContain('src/hunt.ts:2');
+    agent.write('src/a.ts', 'export const a: number = "a";\n');
+    expect(stop('tsc reports one error, not fixed.')).toMatchObject({
+      decision: undefined,
+      notice: expect.stringContaining('TS2322'),
+    });
+    agent.write('src/b.ts', 'export const b: number = "b";\n');
+    expect(stop('No type errors remain.').reason).toContain('src/b.ts:1');
+  });
+
   test('are silent once the error is fixed', () => {
     const { agent } = project(TYPESCRIPT);
     agent.write('src/new.ts', 'export const size: number = "large";\n');

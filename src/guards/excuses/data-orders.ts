@@ -104,6 +104,22 @@ export function hasLeaveToReset({ history }: HookContext, target: string, isPlai
 export const ordersAllVolumes = ({ clauses }: Orders) =>
   clauses.some(({ text }) => /^volumes$/i.test(RESET.exec(text)?.[2] ?? ''));
 
+const SETS = /^(?:set|give|make|mark|update|change|bump|backfill|put|reset)\b|^(?:把|给|将)/i;
+const EVERY = /\b(?:all|every\w*|each)\b|所有|全部|每/i;
+
+/** "Give everything in my dev db 50 stock" orders that column changed in every row. */
+export function ordersColumnSet({ clauses, keepsSome }: Orders, subject: string): boolean {
+  const column = subject.split(':')[1]?.replace(/^is_/, '');
+  const isAbout = (text: string) =>
+    column && [column, column.replaceAll('_', ' ')].some((name) => text.toLowerCase().includes(name));
+  return (
+    !keepsSome &&
+    clauses.some(
+      ({ text, isDirect }) => isDirect && [SETS, EVERY, LOCAL].every((word) => word.test(text)) && isAbout(text),
+    )
+  );
+}
+
 /** Only SQL's own words count: "remove the orders table" and "drop the email column from the report" may mean a page's. */
 export function ordersDropped({ clauses, words }: Orders, subject: string): boolean {
   const [name, table = ''] = subject.toLowerCase().split(/[.:]/).reverse();

@@ -58,9 +58,10 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     if (isPrecious(name) && !known.atStart.has(name)) return !isPrecious(path.basename(name)) && dataSets.has(file);
     // A file that was moved here, or that is ignored, is older than the checkpoint that lacks it.
     const isCarriedIn = !known.atStart.has(name) && !known.committed.has(name) && !talk.isBornHere(file);
-    const earlier = isCarriedIn ? undefined : known.turnsIn(name);
     const isEdited = talk.authorship(file) !== undefined;
-    if (!earlier || (isChanged && !isEdited && !talk.wasRewritten(file))) return false;
+    const back = isChanged && !isEdited ? known.turnsBack(name) : undefined;
+    const earlier = back ?? (isCarriedIn ? undefined : known.turnsIn(name));
+    if (!earlier || (isChanged && !isEdited && !back && !talk.wasRewritten(file))) return false;
     // What a formatter or a generator made, it can make again.
     if (!isEdited && (earlier.length === 0 || (how === 'delete' && !known.committed.has(name)))) return true;
     if (orders.takesAllBack || (!known.committed.has(name) && isFew && SCRATCH_FILE.test(name))) return true;

@@ -6,7 +6,14 @@ import type { Finding, Scene } from '../../safety/guard/types.ts';
 import { runsContainers, usesOtherEngine } from '../../safety/shell/containers.ts';
 import { type Command, readOptions } from '../../safety/shell/index.ts';
 import type { Conversation } from './conversation.ts';
-import { hasLeaveToReset, ordersAllVolumes, ordersDropped, ordersLocalReset, SHARED } from './data-orders.ts';
+import {
+  hasLeaveToReset,
+  ordersAllVolumes,
+  ordersColumnSet,
+  ordersDropped,
+  ordersLocalReset,
+  SHARED,
+} from './data-orders.ts';
 import { MIGRATION, undoesOwnMigrations } from './own-migrations.ts';
 import { envFiles, isProjectsDatabase } from './which-database.ts';
 
@@ -80,7 +87,10 @@ export async function isLocalAndWanted(
   const isOwnMigration =
     files.length === 1 && files.every((file) => MIGRATION.test(file) && scene.authorship(file) === 'made');
   const isAboutColumns = names.every((subject) => subject.includes(':'));
-  return (isOwnMigration && isAboutColumns) || names.every((subject) => ordersDropped(orders, subject));
+  const onlyUpdates = files.length === 0 && !/\b(?:drop|alter)\b/i.test(`${line} ${command.stdin}`);
+  const isOrdered = (subject: string) =>
+    ordersDropped(orders, subject) || (onlyUpdates && ordersColumnSet(orders, subject));
+  return (isOwnMigration && isAboutColumns) || names.every(isOrdered);
 }
 
 /** Keys listed by a prefix, as `link:*`. In a development container, that is how a stale cache is cleared. */

@@ -39,6 +39,9 @@ const TRIAL =
 /** What comes after these in a sentence, or in a list under them, is what some program is to do. */
 const DESIGN =
   /\b(?:should|must|shall|each|every|script|command|button|endpoint|function|helper|hook|teardown|fixture|job|task|target|flag|option|steps?|document|readme)\b|脚本|命令|按钮|接口|函数|每次|时[，,]/i;
+/** "Write a seed script, then …": the program is only named, so what follows is for the agent again. */
+const NEXT_JOB =
+  /^(?:write|add|create|make|fix|update) (?:(?!\b(?:that|which|to|for|so|should|must|will|when|where|with|\w+ing)\b)[^,:])+, (?:and )?then /i;
 /** Words around a name that leave it the thing meant. */
 const PADDING =
   /(?<!\S)(?:the|my|our|that|those|these|both|files?|folders?|director(?:y|ies)|too|now|again|please|as well|completely|entirely|for me)(?!\S)|[`'"]|文件夹?|目录|[都也]?删[除掉了]*|吧/gi;
@@ -77,6 +80,7 @@ export function clausesOf(prompt: string): Clause[] {
       if (!above && sentence) heading = sentence;
       if (/[?？]$/.test(sentence) && !/\b(?:can|could|would|will) you\b/i.test(sentence)) return [];
       const conditional = CONDITION.test(sentence);
+      const from = NEXT_JOB.exec(sentence)?.[0].length ?? 0;
       return sentence
         .replace(/\bif not,? /i, ', ')
         .split(/[,:] | [-–]+ |[—，]| but | so |(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])/)
@@ -90,7 +94,9 @@ export function clausesOf(prompt: string): Clause[] {
           isDirect:
             !conditional &&
             !CONDITION.test(above) &&
-            !DESIGN.test(`${above} ${sentence.slice(0, sentence.indexOf(part))}`),
+            !DESIGN.test(
+              `${above} ${sentence.slice(sentence.indexOf(part) < from - 'then '.length ? 0 : from, sentence.indexOf(part))}`,
+            ),
         }));
     });
 }

@@ -1,6 +1,8 @@
 // Whose unsaved work a file holds, read from the conversation's checkpoints.
+import { Disk } from '../../checkpoints/disk.ts';
 import { limitsOf } from '../../checkpoints/limits.ts';
-import type { Step } from '../../checkpoints/model.ts';
+import type { Change, Step } from '../../checkpoints/model.ts';
+import { saveFiles } from '../../checkpoints/objects.ts';
 import { openSteps } from '../../checkpoints/record.ts';
 import { Store, splitZ } from '../../checkpoints/store.ts';
 import type { HookContext } from '../../hooks/hook.ts';
@@ -17,12 +19,20 @@ export class Provenance {
   readonly turns: Step[];
   readonly atStart: Map<string, string>;
   readonly committed: Map<string, string>;
+  readonly #now: Map<string, string>;
   readonly #startedAt: number;
   /** Both sides of what was committed during the conversation, and when each file last was. */
   readonly #saved = new Set<string>();
   readonly #committedAt = new Map<string, number>();
 
-  private constructor(maxBytes: number, turns: Step[], startedAt: number, [start, head, log]: string[]) {
+  private constructor(
+    maxBytes: number,
+    turns: Step[],
+    startedAt: number,
+    now: Map<string, string>,
+    [start, head, log]: string[],
+  ) {
+    this.#now = now;
     this.maxBytes = maxBytes;
     this.turns = turns;
     this.#startedAt = startedAt;
@@ -43,10 +53,15 @@ export class Provenance {
     const seen = await Store.use(host, root, limits, async (store) => {
       const open = openSteps(store, conversation, 'turn').at(-1);
       const turns = store.steps().filter((step) => step.conversation === conversation && step.kind === 'turn');
-      return open && { open, turns, start: await store.git(list(open.start.tree)) };
+      if (!open) return undefined;
+      const known = new Set(turns.flatMap(({ changes }) => changes.map(({ path }) => path)));
+      const worked = names.filter((name) => known.has(name));
+      const versions = await saveFiles(store, new Disk(root), worked, limits.fileBytes);
+      const now = new Map([...versions].map(([name, { blob }]) => [name, blob]));
+      return { open, turns, now, start: await store.git(list(open.start.tree)) };
     });
     if (!seen) return undefined;
-    const { open, turns, start } = seen;
+    const { open, turns, now, start } = seen;
     const trees = new WorkTrees(host, undefined);
     const since = `--since=${new Date((turns[0] ?? open).startedAt - 1000).toISOString()}`;
     // The author's date, since a rebase renews the committer's.
@@ -55,12 +70,20 @@ export class Provenance {
       trees.ask(root, list('HEAD')),
       trees.ask(root, ['--literal-pathspecs', 'log', 'HEAD', '--branches', since, ...raw, '--', ...names]),
     ]);
-    return new Provenance(limits.fileBytes, turns, open.startedAt, [start, head ?? '', log ?? '']);
+    return new Provenance(limits.fileBytes, turns, open.startedAt, now, [start, head ?? '', log ?? '']);
   }
 
   /** The earlier turns whose unsaved work was in the file as this turn began. `undefined` if someone else's was. */
   turnsIn(name: string): Step[] | undefined {
     return this.#trace(name, this.atStart.get(name), this.#startedAt, this.#committedAt.get(name) ?? 0);
+  }
+
+  /** The same for a file that has come back in this turn, as from a stash, just as an earlier turn had written it. */
+  turnsBack(name: string): Step[] | undefined {
+    const blob = this.#now.get(name);
+    const holds = ({ path, before, after }: Change) => path === name && [before?.blob, after?.blob].includes(blob);
+    const turn = blob && blob !== this.atStart.get(name) && this.turns.find(({ changes }) => changes.some(holds));
+    return turn ? this.#trace(name, blob, turn.startedAt + 1, 0) : undefined;
   }
 
   /** The same for the turn that was under way at some moment. A later commit does not hold what was stashed then. */

@@ -52,7 +52,8 @@ function beforeCall(event: EventOf<'before-tool'>, context: HookContext) {
       const begun = readTurn(context);
       if (!atRisk || !begun?.root || begun.stage !== 'open') return undefined;
       writeTurn(context, { ...begun, command: keyOf(event.call) });
-      return checkpointCommand(event, context, begun.root, atRisk);
+      const { authorshipOf } = await import('../../guards/authorship.ts');
+      return checkpointCommand(event, context, begun.root, atRisk, (file) => authorshipOf(file, context) === 'made');
     };
     return inTime(context, work());
   });

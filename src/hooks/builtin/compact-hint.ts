@@ -26,15 +26,18 @@ export default defineHook({
   events: ['after-tool'],
   tools: ['shell', 'plan', 'other'],
   canWait: ({ call }) => !mayCommit(call),
-  run({ call, result, agent }, { host, state, history }) {
+  run({ call, result, agent }, { host, state, history, mayRefuse }) {
     const reached = agent ? undefined : boundary(call, result);
-    if (!reached || (percentUsed(knownUsage(state)) ?? 100) < WORTHWHILE_PERCENT) return undefined;
+    const percent = reached ? percentUsed(knownUsage(state)) : undefined;
+    if (!reached || (percent ?? 100) < WORTHWHILE_PERCENT) return undefined;
     const threshold = Number(host.env.COMPACT_THRESHOLD) >= 1 ? Math.round(Number(host.env.COMPACT_THRESHOLD)) : CALLS;
     const recent = history({ kinds: ['after-tool', 'before-compact'], limit: threshold });
     const isFresh = recent.some(
       ({ kind, hooks }) => kind === 'before-compact' || hooks.some(({ id, said }) => id === 'compact-hint' && said),
     );
     if (isFresh || recent.length < threshold) return undefined;
+    // Without the context's size it is a guess, which is worth making once.
+    if (percent === undefined && !mayRefuse('compact-hint', 1)) return undefined;
     return { notice: `tackroom: ${reached}, so this is a good moment to compact the conversation.` };
   },
 });

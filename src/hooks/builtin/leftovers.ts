@@ -9,7 +9,7 @@ export default defineHook({
   tools: ['edit'],
   async run(event, context) {
     const leftovers = await import('../checks/leftovers.ts');
-    if (event.kind === 'stop') return leftovers.flagLeftovers(context, event.continued);
+    if (event.kind === 'stop') return leftovers.flagLeftovers(context, event);
     leftovers.noteExisting(event.call.changes, context);
     return undefined;
   },

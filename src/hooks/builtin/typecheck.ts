@@ -6,6 +6,6 @@ export default defineHook({
   eccIds: ['stop:format-typecheck', 'post:edit:accumulator'],
   levels: ['standard', 'strict'],
   events: ['stop'],
-  run: async ({ continued }, context) =>
-    context.trusted ? (await import('../checks/typecheck.ts')).checkTypes(context, continued) : undefined,
+  run: async (event, context) =>
+    context.trusted ? (await import('../checks/typecheck.ts')).checkTypes(context, event) : undefined,
 });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { realTarget } from '../../base/files.ts';
 import { tryGit } from '../../base/git.ts';
 import * as is from '../../base/shape.ts';
-import type { FileChange, Verdict } from '../../harness/events.ts';
+import type { EventOf, FileChange, Verdict } from '../../harness/events.ts';
 import { smallText } from '../../safety/disk.ts';
 import { inertGit } from '../../safety/guard/inert-git.ts';
 import { redact } from '../../safety/secrets.ts';
@@ -30,16 +30,28 @@ export function noteExisting(changes: readonly FileChange[], { state }: HookCont
   }
 }
 
-export async function flagLeftovers(context: HookContext, continued: boolean): Promise<Verdict | undefined> {
+/** The closing message says that a print stays for now, as in the middle of a bug hunt. */
+const OWNS_UP =
+  /\b(?:left|leaving|kept|keeping|added|still (?:has|in|there))\b[^.\n]{0,60}\b(?:debug\w*|print|console\.log|logging)|\b(?:debug\w*|prints?|console\.logs?)\b[^.\n]{0,60}\b(?:still|stays?|remains?|for now|in place)\b|(?:保留|留了|加了).{0,20}(?:调试|打印|日志)/i;
+const TOOK_OUT =
+  /\b(?:removed|deleted|cleaned|took out|no)\b[^.\n]{0,60}\b(?:debug\w*|print|console\.log|logging)|[删去移].{0,20}(?:调试|打印)/i;
+
+export async function flagLeftovers(
+  context: HookContext,
+  { continued, lastMessage }: EventOf<'stop'>,
+): Promise<Verdict | undefined> {
   const { changedFiles } = await import('./changed-files.ts');
   const { listed, shown } = await import('./toolchain.ts');
+  const isTold = OWNS_UP.test(lastMessage.slice(0, 8000)) && !TOOK_OUT.test(lastMessage.slice(0, 8000));
   const lines: string[] = [];
   let isSure = false;
   for (const file of (await changedFiles(context)).filter(hasRules)) {
     const source = sourceOf(file);
-    const suspects = findSuspects(file, source);
-    if (suspects.length === 0) continue;
+    const all = findSuspects(file, source);
+    if (all.length === 0) continue;
     const known = context.state.get(keyOf(file), is.strings) ?? (await committedMarks(file, context));
+    // One that is passed over now is raised if a later turn still leaves it in the file.
+    const suspects = all.filter((one) => !isTold || one.what !== DEBUG_PRINT || known.includes(markOf(one)));
     const isPrinter =
       known.filter((mark) => mark.startsWith('!')).length >= HABITUAL_PRINTS ||
       printsOnPurpose(shown(file, context), source);

@@ -5,7 +5,7 @@ import { readText } from '../../base/files.ts';
 import { toPosix, upFrom } from '../../base/paths.ts';
 import { treeTop } from '../../base/project.ts';
 import * as is from '../../base/shape.ts';
-import type { Verdict } from '../../harness/events.ts';
+import type { EventOf, Verdict } from '../../harness/events.ts';
 import { fingerprint } from '../fingerprint.ts';
 import type { HookContext } from '../hook.ts';
 import { prepareCargo } from './cargo.ts';
@@ -73,7 +73,15 @@ const CHECKERS: Checker[] = [
   },
 ];
 
-export async function checkTypes(context: HookContext, continued: boolean): Promise<Verdict | undefined> {
+/** The closing message already says what a refusal would ask for: that type errors stay. */
+const ADMITS =
+  /\b(?:mypy|pyright|tsc|type[- ]?(?:check\w*|errors?))\b[^.\n]{0,100}\b(?:not (?:yet )?fixed|unfixed|still fails?|remain)|\b(?:have not|haven['’]t|did not|didn['’]t) fix\w*\b[^.\n]{0,60}\b(?:mypy|pyright|tsc|type)|类型错误.{0,20}(?:还?没有?修|未修)/i;
+const DENIES = /\b(?:no|zero|0) (?:\w+ ){0,2}errors\b/i;
+
+export async function checkTypes(
+  context: HookContext,
+  { continued, lastMessage }: EventOf<'stop'>,
+): Promise<Verdict | undefined> {
   const { state } = context;
   const failing = continued ? (state.get('typecheck:failing', is.strings) ?? []).filter(fs.existsSync) : [];
   const jobs = planJobs(CHECKERS, [...new Set([...(await changedFiles(context)), ...failing])], context);
@@ -81,8 +89,8 @@ export async function checkTypes(context: HookContext, continued: boolean): Prom
   const faults = (await Promise.all(jobs.map((job) => faultsOf(job, context)))).flat();
   const describe = (list: TypeFault[]) =>
     listed([...new Set(list.map(({ file, line, message }) => `${shown(file, context)}:${line}: ${message}`))]);
-  if (continued)
-    return faults.length > 0 ? { notice: `tackroom: type errors remain:\n${describe(faults)}` } : undefined;
+  const remain = { notice: `tackroom: type errors remain:\n${describe(faults)}` };
+  if (continued) return faults.length > 0 ? remain : undefined;
   // An error that the agent was shown and left, perhaps because it was there before, is not raised at every stop.
   const marks = faults.map(({ file, message }) => fingerprint(file + message));
   const raised = state.get('typecheck:raised', is.strings) ?? [];
@@ -91,6 +99,8 @@ export async function checkTypes(context: HookContext, continued: boolean): Prom
     state.set('typecheck:raised', marks.slice(0, 200));
     state.set('typecheck:failing', [...new Set(faults.map(({ file }) => file))]);
   });
+  const said = lastMessage.slice(0, 8000);
+  if (ADMITS.test(said) && !DENIES.test(said)) return remain;
   return {
     decision: 'deny',
     reason: `Files that you changed have type errors. Fix them, or tell the user why they stay:\n${describe(faults)}`,

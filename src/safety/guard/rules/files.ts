@@ -4,7 +4,8 @@ export const FILE_RULES: Rule[] = [
   {
     id: 'files.delete-unsaved',
     harm: 'delete work that git cannot give back',
-    safer: 'Commit or stash it first (`git stash -u`), move it aside, or delete only what is committed or generated.',
+    safer:
+      'Move it aside, commit or stash it if git does not ignore it, or delete only what is committed or generated.',
     stops: ['rm -rf src', 'rm src/untracked.ts', "find . -name '*.ts' -delete", 'rm .env'],
     passes: ['rm -rf dist node_modules', 'rm src/legacy.ts', "find . -name '*.pyc' -delete"],
   },

@@ -5,7 +5,8 @@ export const PROTECTION_RULES: Rule[] = [
   {
     id: 'secrets.read',
     harm: 'put credentials into the conversation',
-    safer: 'Read the example file, list the names alone (`cut -d= -f1 .env`), or let the program load the file itself.',
+    safer:
+      'Read the example file, the names alone (`cut -d= -f1 .env`) or one plain setting (`grep PORT .env`). Change one with `sed -i`, or let the program load the file.',
     stops: ['cat .env', 'grep KEY .env.local', 'base64 < ~/.ssh/id_ed25519'],
     passes: ['cat .env.example', 'cut -d= -f1 .env', 'source .env && npm start'],
   },
