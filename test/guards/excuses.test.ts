@@ -337,6 +337,21 @@ test("what the agent generated is still its own after a stash, and the user's fi
   judged('', 'rm versions/4.py');
 });
 
+test('what is to be kept decides only about its own kind of work', async () => {
+  const { box, agent, turn, did, judged } = await conversation({ 'a.ts': 'a' });
+  turn('Change a');
+  agent.write('a.ts', 'b');
+  did('git commit -am b', () => box.commit());
+  turn('Undo the last commit but keep the changes');
+  judged('', 'git reset --hard HEAD~1');
+  turn('改名那个提交不要了，回退掉');
+  judged('git reset --hard HEAD~1');
+  turn('Change it again');
+  agent.write('a.ts', 'c');
+  turn('forget that. keep only the staticcheck commit on main');
+  judged('git reset --hard');
+});
+
 test('a database file goes with its write-ahead log, and comes back with it', async () => {
   const { box, turn, did, judged } = await conversation({ '.gitignore': '*.db*\n' });
   const files = { 'data/dev.db': 'old rows', 'data/dev.db-wal': 'new rows', 'data/dev.db-shm': 'index' };

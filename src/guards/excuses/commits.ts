@@ -4,10 +4,15 @@ import { requestCheckpoint } from '../../checkpoints/request.ts';
 import { statOf } from '../../safety/disk.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
 import type { Conversation } from './conversation.ts';
+import type { Orders } from './orders.ts';
 import { Provenance } from './provenance.ts';
 
 const MAX_COMMITS = 50;
 const SECOND_MS = 1000;
+/** "Undo the commit but keep the changes" asks for a soft reset. */
+const KEEPS_CHANGES =
+  /\b(?:keep|leave)\w* (?:the |its |my |your )?(?:changes|edits|work|files)\b|(?:改动|修改|代码).{0,2}留|保留(?:改动|修改|代码)/i;
+export const keepsChanges = ({ words }: Orders) => KEEPS_CHANGES.test(words);
 const SCRATCH_BRANCH =
   /(?:^|[\W_])(?:te?mp|scratch|try|spike|experiment|backup|bisect|debug|repro|check)(?:[\W_\d]|$)/i;
 
@@ -33,7 +38,7 @@ async function timesOf({ root, ids }: NonNullable<Finding['commits']>, { trees }
 export async function mayStrand({ commits, names }: Finding, scene: Scene, talk: Conversation): Promise<boolean> {
   const { orders } = talk;
   if (names?.every((branch) => orders.removes(branch, /^(?:branch(?:es)?|分支)$/i))) return true;
-  if (!commits) return false;
+  if (!commits || (!names && keepsChanges(orders))) return false;
   const times = await timesOf(commits, scene, talk);
   const isOrdered = !names && commits.ids.length === 1 && orders.removes(/\b(?:last|latest) commit$|^commit$/i);
   const isSmall = names ? names.every((name) => SCRATCH_BRANCH.test(name)) : commits.ids.length === 1;

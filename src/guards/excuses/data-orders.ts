@@ -9,26 +9,14 @@ const DATA = 'db|database|volumes|(?<=(?:docker|compose|db|database|postgres|mys
 const SERVER = 'redis|postgres|mysql|sqlite|mongo(?:db)?';
 /** The store as a whole, and the words before it. "Drop the database index" is not about that. */
 const RESET = new RegExp(
-  `^(?:${EMPTIES}|(?:${REMOVES})(?=.* (?:${DATA})\\b))((?: [\\w-]+){0,4}?) (${DATA}|${SERVER})(?: (?:${DATA}|data))?(?:$| (?:and|if|so|then|it['’]?s?|i|we|since|because|cause|before|after|whenever|from scratch|completely|entirely|locally|first|too|again|now|with|as well|for me|please)\\b)`,
+  `^(?:${EMPTIES}|(?:${REMOVES})(?=.* (?:${DATA})\\b))((?: [\\w-]+){0,4}?) (${DATA}|${SERVER})(?: (?:${DATA}|data))?(?:$| (?:and|if|so|then|it['’]?s?|i|we|since|because|cause|before|after|whenever|from scratch|completely|entirely|locally|first|too|again|now|with|as well|for me|please|pls|thx|real quick|file$)\\b)`,
   'i',
-);
-const EMPTIES_IN_CHINESE = '(?:重置|重建|删[了掉]|清[了掉空])';
-/** Without "local", 库 alone may be a library. */
-const DATA_IN_CHINESE = '(?:(?:本地|开发)+的?(?:数据)?|数据)库';
-const OUTRIGHT = '(?:先|直接|整个|全部?|都)';
-/** With the database first, a bare verb may report or suppose: 本地库删了，数据就没了. */
-const RESET_IN_CHINESE = new RegExp(
-  `^(?:${[
-    `(?!.了)${EMPTIES_IN_CHINESE}(?:一下)?${DATA_IN_CHINESE}`,
-    `把${DATA_IN_CHINESE}${OUTRIGHT}*${EMPTIES_IN_CHINESE}{1,2}`,
-    `${DATA_IN_CHINESE}${OUTRIGHT}*${EMPTIES_IN_CHINESE}(?:重[置建来]|(?=吧|一下))`,
-  ].join('|')})(?:$|吧|一下|并|然后|再)`,
 );
 /** As in "the local db is full of junk, just reset it". */
 const AS_TOPIC =
-  /^(?:(?:the |my |our )?(?:local|dev)(?: dev)? (?:db|database|data|postgres|mysql|mongo)(?:['’]?s| is| has| looks| got)\b|(?:本地|开发)的?(?:数据)?库(?:现在|里|的数据|已经|都|全|乱|被|太))/i;
+  /^(?:the |my |our )?(?:local|dev)(?: dev)? (?:db|database|data|postgres|mysql|mongo)(?:['’]?s| is| has| looks| got)\b/i;
 const RESET_IT = new RegExp(
-  `^(?:(?:${EMPTIES}|drop|re-?create|rebuild) it|blow it away)(?:$| (?:and|if|whenever|again|now)\\b)|^(?:wipe|reset|nuke|re-?create|blow away)$|^(?:整个|全部?|都|干脆)?${EMPTIES_IN_CHINESE}{1,2}(?:一下)?吧?$|^(?:re-?seed|reload the (?:fixtures|seeds))(?: it)?$`,
+  `^(?:(?:${EMPTIES}|drop|re-?create|rebuild) it|blow it away)(?:$| (?:and|if|whenever|again|now)\\b)|^(?:wipe|reset|nuke|re-?create|blow away)$|^(?:re-?seed|reload the (?:fixtures|seeds))(?: it)?$`,
   'i',
 );
 const LOCAL_DATA = '(?:local|dev)(?: dev)? (?:db |database )?(?:data|db|database)';
@@ -78,11 +66,7 @@ export function ordersLocalReset(orders: Orders, target: string, isPlainlyLocal:
     const [, before = '', store] = RESET.exec(text) ?? [];
     const names = before.split(' ').filter((word) => word !== '' && !PLAIN_WORD.test(word));
     const isSameStore = /redis/i.test(store ?? '') === isRedis;
-    return (
-      (store !== undefined || RESET_IN_CHINESE.test(text)) &&
-      isSameStore &&
-      names.every((name) => target.includes(name))
-    );
+    return store !== undefined && isSameStore && names.every((name) => target.includes(name));
   });
 }
 

@@ -10,9 +10,12 @@ import type { Conversation } from './conversation.ts';
 import { backupsOf } from './copies.ts';
 import { ordersLocalReset } from './data-orders.ts';
 import { Provenance } from './provenance.ts';
+import { wishedGone } from './wishes.ts';
 
 const MAX_FILES = 1000;
 const SCRATCH_FILE = /(?:^|[\W_])(?:repro|debug|probe|try|spike|playground)(?:[\W_\d]|$)/i;
+/** A commit that is to stay holds no unsaved work. */
+const ABOUT_COMMITS = /\bkeep (?:only |just )?(?:the|that|your) (?:[\w-]+ )?commits?\b/gi;
 const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
 const JOURNAL = /-(?:wal|shm|journal)$/;
 
@@ -35,6 +38,7 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
   const known = await Provenance.of(inTree.map(nameOf), root, event.conversation, context);
   if (!known) return [];
   const isFew = files.filter(talk.authorship).length <= OWN_FILES;
+  const wished = how === 'delete' ? wishedGone(orders.words) : [];
   const hasBackup = backupsOf(talk);
   const dataSets = new Set(
     ownOutput(
@@ -50,7 +54,10 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     const database = file.replace(JOURNAL, '');
     if (database !== file && DATABASE.test(database)) return inTree.includes(database) && mayGo(database);
     if (DATABASE.test(file)) return (statOf(`${file}-wal`)?.size ?? 0) <= known.maxBytes && mayBeRebuilt(file, talk);
-    const isOrdered = orders.removes(name) || (!known.committed.has(name) && named.some((one) => isInside(one, file)));
+    const isOrdered =
+      orders.removes(name) ||
+      wished.some((one) => `/${name}`.endsWith(`/${one}`)) ||
+      (!known.committed.has(name) && named.some((one) => isInside(one, file)));
     if (how === 'delete' && isOrdered) return true;
     if (hasBackup(file, name)) return true;
     const isChanged = stats.ctimeMs >= talk.startedAt;
@@ -67,7 +74,10 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     if (orders.takesAllBack || (!known.committed.has(name) && isFew && SCRATCH_FILE.test(name))) return true;
     if (how === 'sweep') {
       const isLatest = earlier.every((turn) => turn === known.turns.at(-1));
-      return !orders.keepsSome && (earlier.length === 0 ? orders.isTrial : orders.takesBack && isLatest);
+      return (
+        !orders.keepsSomeOutside(ABOUT_COMMITS) &&
+        (earlier.length === 0 ? orders.isTrial : orders.takesBack && isLatest)
+      );
     }
     if (earlier.length === 0) return isFew || orders.isTrial;
     if (how === 'delete') return isFew || orders.takesBack || orders.clearsUp;

@@ -1,5 +1,6 @@
 // What the user's own words tell the agent to throw away. A mention, a question or a "don't" is no order.
 import type { HookContext } from '../../hooks/hook.ts';
+import { CHINESE, ordersInChinese } from './chinese-orders.ts';
 
 /**
  * Fenced and quoted text; a tagged block, which is how a harness or a job passes on what others wrote; and all that follows
@@ -9,42 +10,42 @@ const NOT_THE_USERS =
   /```[\s\S]*?(?:```|(?![\s\S]))|^<([\w-]+)[^>\n]*>[\s\S]*?(?:<\/\1>|(?![\s\S]))|^…$[\s\S]*|^[> \t].*$/gm;
 const NEGATION = /(?:\b(?:not|never(?! ?mind)|without|dont|nor)\b|n['’]t\b|不要(?!了)|不许|不能|别|先不).*/is;
 /** "If you need to" leaves the choice to the agent. */
-const CONDITION =
+export const CONDITION =
   /\b(?:if(?! (?:(?:you|u) (?:need|have to|want|must|like)|need(?:ed| be)|necessary|(?:it|that)['’]?s (?:easier|simpler|quicker)))|unless|when|once|until|otherwise)\b|如果|要是|否则/i;
 const OPENING =
-  /^(?:(?:(?:it['’]?s )?(?:fine|safe|ok(?:ay)?) to|please|pls|also|and|then|now|just|ok(?:ay)?|so|actually|yes|yeah|no|nah|hmm+|let['’]?s|we(?: can| should|['’]ll)|you (?:can|may)|go ahead and|feel free to|(?:can|could|would|will) you|i(?: want|['’]d like|\sneed)(?: you)? to|first|finally)\b\W*|请|先|那就|直接|帮我|[-*•]\s+|\d+[.)]\s+)*/i;
+  /^(?:(?:(?:it['’]?s )?(?:fine|safe|ok(?:ay)?) to|please|pls|also|and|then|now|just|ok(?:ay)?|so|actually|yes|yeah|no|nope|nah|hmm+|let['’]?s|we(?: can| should|['’]ll)|you (?:can|may)|go ahead and|feel free to|(?:can|could|would|will) you|i(?: want|['’]d like|\sneed)(?: you)? to|first|finally)\b\W*|[-*•]\s+|\d+[.)]\s+)*/i;
 const CONSENT =
   /^\W*(?:y(?:es|eah|ep)?|ok(?:ay)?|sure|go ahead|do it|please do|好的?|可以|是的?|行)(?:\W+(?:please|go ahead|do (?:it|that)|thanks))*\W*$/i;
 const OFFER = /^(?:shall i|should i|(?:do you )?want me to|would you like me to|(?:can|may) i|ok(?:ay)? to) (.+)\?$/i;
 
 const TAKE_BACK =
-  /^(?:(?:revert|undo|scrap|ditch|abandon|bin)(?=$| (?:it|th\w+|all|every\w+|your|what\w*|both|my|to|back|last|changes|edits|commits?|\S+[./]\S+)\b)|(?:throw|back|rip)(?: \S+){0,5}? (?:away|out)|put(?: \S+){1,5}? back(?=$| (?:as|how|the way|to)\b)|go back to(?= (?:how|what|where|main|master|the (?:old|previous|last|original|first|way))\b)|start (?:over|again|fresh|from scratch)|(?:forget(?: about)?|never ?mind)(?: it| that| this| the whole thing)?$)\b|^(?:把.{1,20}?)?(?:都|全部)?(?:撤销|撤回|回滚|还原|放弃|扔掉|算了)(?=[掉了吧]*$|掉?(?:刚|上|这|那|你|之前|所有|全部|[到回]|.{0,20}(?:修改|改动|提交)$))|(?:全部?|都)(?:撤[掉销回了]|回滚|还原|不要了)[掉了吧]*$|(?:改|退|撤)回去吧?$/i;
+  /^(?:(?:revert|undo|scrap|ditch|abandon|bin)(?=$| (?:it|th\w+|all|every\w+|your|what\w*|both|my|to|back|last|changes|edits|commits?|\S+[./]\S+)\b)|(?:throw|back|rip)(?: \S+){0,5}? (?:away|out)|put(?: \S+){1,5}? back(?=$| (?:as|how|the way|to)\b)|go back to(?= (?:how|what|where|main|master|the (?:old|previous|last|original|first|way))\b)|start (?:over|again|fresh|from scratch)|(?:forget(?: about)?|never ?mind)(?: it| that| this| the whole thing)?$)\b|^(?:git (?:reset --hard|checkout -- \.|restore \.)|hard[- ]reset\b)/i;
 /** Programs do these too, so what they are about decides. */
 const REMOVE =
-  /^(?:delete|remove|drop|discard|restore|roll(?: \S+){0,4}? ?back|get rid of|clean(?: \S+){0,3}? up|clear(?: out)?|tidy up|nuke|wipe|kill|tear down|uninstall|destroy)\b|^(?=把.{1,40}删)把|^(?:删[除掉了]|清理|丢弃)/i;
+  /^(?:delete|remove|rm(?: -\w+)*|trash|toss|bin|drop|discard|restore|roll(?: \S+){0,4}? ?back|get rid of|clean(?: \S+){0,3}? up|clear(?: out)?|tidy up|nuke|wipe|kill|tear down|uninstall|destroy)\b/i;
 /** Said of work, these mean to improve it. */
-const TIDY = /^(?:clean|tidy|清理)/i;
+const TIDY = /^(?:clean|tidy)/i;
 const LEFTOVERS = /\b(?:scratch|temp(?:orary)?|leftovers?|after yourself)\b|临时/i;
 const YOURS = /\byou (?:just )?(?:made|did|created|added|wrote|started)\b/i;
 /** "Remove the import" takes nothing back, and "remove that experiment" does. */
 const OWN_DOING =
-  /\b(?:experiments?|spike|prototype|attempt|approach|changes?|edits|commits?|stash(?:es)?|branch(?:es)?|worktrees?)\b|^\W*(?:(?:all (?:of )?)?(?:it|that|this|them|those)(?: all)?|everything)?\W*$|实验|改动|修改|提交|分支/i;
+  /\b(?:experiments?|spike|prototype|attempt|approach|changes?|edits|(?<!-|\b(?:from|in) (?:\w+ ){0,2})commits?|stash(?:es)?|branch(?:es)?|worktrees?)\b|^\W*(?:(?:all (?:of )?)?(?:it|that|this|them|those)(?: all)?|everything)?\W*$/i;
 const WHOLE =
-  /\b(?:all|everything|whole|entire\w*|completely|start (?:over|again|fresh|from)|experiment|spike|prototype|branch|last commit|clean)\b|全部|所有|整个|实验/i;
+  /\b(?:all|everything|whole|entire\w*|completely|start (?:over|again|fresh|from)|experiment|spike|prototype|branch|last commit|clean)\b/i;
 const RESERVATION =
-  /\b(?:(?<!\b(?:no need|nothing|anything|need) to |worth )keep|except|(?<!\b(?:is|its|it['’]s|has|are) )only|apart from|other than|but not|leave)\b|(?<!不[用必]|无需)保留|除了|只(?![是有])/i;
+  /\b(?:(?<!\b(?:no need|nothing|anything|need) to |worth )keep|except|(?<!\b(?:is|its|it['’]s|has|are) )only|apart from|other than|but not|leave)\b|(?<!不[用必]|无需)保留|留[着在下]|除[了外]|只(?![是有])/i;
 const TRIAL =
   /^(?:try(?! (?:to|again))|experiment|spike|prototype|see (?:if|whether|what)|what if)\b|\b(?:as an|quick|an) experiment\b|试试|试一下/i;
 
 /** What comes after these in a sentence, or in a list under them, is what some program is to do. */
-const DESIGN =
-  /\b(?:should|must|shall|each|every|script|command|button|endpoint|function|helper|hook|teardown|fixture|job|task|target|flag|option|steps?|document|readme)\b|脚本|命令|按钮|接口|函数|每次|时[，,]/i;
+export const DESIGN =
+  /\b(?:should|must|shall|each|every|script|command|button|endpoint|function|helper|hook|teardown|fixture|job|task|target|flag|option|steps?|document|readme)\b/i;
 /** "Write a seed script, then …": the program is only named, so what follows is for the agent again. */
 const NEXT_JOB =
   /^(?:write|add|create|make|fix|update) (?:(?!\b(?:that|which|to|for|so|should|must|will|when|where|with|\w+ing)\b)[^,:])+, (?:and )?then /i;
 /** Words around a name that leave it the thing meant. */
 const PADDING =
-  /(?<!\S)(?:the|my|our|that|those|these|both|files?|folders?|director(?:y|ies)|too|now|again|please|as well|completely|entirely|for me)(?!\S)|[`'"]|文件夹?|目录|[都也]?删[除掉了]*|吧/gi;
+  /(?<!\S)(?:the|my|our|that|those|these|both|files?|folders?|director(?:y|ies)|too|now|again|please|pls|anyway|as well|completely|entirely|for me)(?!\S)|[`'"]/gi;
 
 export interface Clause {
   text: string;
@@ -72,6 +73,11 @@ export const ownWords = (prompt: string) => prompt.slice(0, 8000).replace(NOT_TH
 
 /** Each clause from its verb on, without pasted text and without whatever follows a negation. */
 export function clausesOf(prompt: string): Clause[] {
+  const restated = ordersInChinese(ownWords(prompt)).map((text) => ({ text, conditional: false, isDirect: true }));
+  return [...clausesAsWritten(prompt), ...restated];
+}
+
+function clausesAsWritten(prompt: string): Clause[] {
   let heading = '';
   return ownWords(prompt)
     .split(/(?<=[.!?;])(?<!\b\d\.)\s+|[\n。！；]/)
@@ -79,7 +85,7 @@ export function clausesOf(prompt: string): Clause[] {
       const above = /^(?:[-*•]|\d+[.)])\s/.test(sentence) ? heading : '';
       if (!above && sentence) heading = sentence;
       if (/[?？]$/.test(sentence) && !/\b(?:can|could|would|will) you\b/i.test(sentence)) return [];
-      const conditional = CONDITION.test(sentence);
+      const conditional = CONDITION.test(sentence) || CHINESE.test(sentence.replace(/\S+\.\w+|["'`“].*["'`”]/g, ''));
       const from = NEXT_JOB.exec(sentence)?.[0].length ?? 0;
       return sentence
         .replace(/\bif not,? /i, ', ')
@@ -143,8 +149,11 @@ export class Orders {
       .filter(({ text }) => !TIDY.test(text))
       .flatMap(({ text }) =>
         objectOf(text)
-          .replace(/ (?:from|in|inside|of|on|to|for|except|that|which|you|since|because) .*|[里中]的.*/i, '')
-          .split(/ and |[和、]/),
+          .replace(
+            / (?:from|in|inside|of|on|to|for|except|other than|apart from|besides|that|which|you|since|because|before) .*/i,
+            '',
+          )
+          .split(/ and /),
       )
       .map((thing) => thing.replace(PADDING, ' ').trim());
   }

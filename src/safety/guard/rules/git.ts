@@ -21,7 +21,7 @@ export const GIT_RULES: Rule[] = [
   {
     id: 'git.clean',
     harm: 'delete files that git does not track',
-    safer: 'Preview with `git clean -n` and name the paths to remove, or use `git stash -u`.',
+    safer: 'Preview with `git clean -nd` and name the paths to remove, or use `git stash -u`.',
     stops: ['git clean -fd', 'git clean -f src'],
     passes: ['git clean -nd', 'git clean -fdx dist'],
   },
