@@ -3,12 +3,14 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { hostFromProcess } from '../../src/base/host.ts';
 import { resolvePath } from '../../src/base/paths.ts';
+import { findProgram } from '../../src/base/process.ts';
 import { applyPlan } from '../../src/install/apply.ts';
 import { Planner } from '../../src/install/plan.ts';
 import { findSite } from '../../src/install/site.ts';
 import { planSetup } from '../../src/setup/plan.ts';
-import { Sandbox, sandbox, TACK } from '../support/index.ts';
+import { REPO, Sandbox, sandbox, TACK } from '../support/index.ts';
 
 const SETUP = ['setup', '--yes', '--target', 'claude,codex,gemini', '--with', 'mcp:playwright'];
 
@@ -306,6 +308,37 @@ test('a project that uses Prettier has it pass over our files, until uninstall',
   expect(box.read('AGENTS.md')).toMatch(/begin -->\n\n.*\n\n<!-- tackroom:end/s);
   box.tack(['uninstall', '--yes']);
   expect(box.read('.prettierignore')).toBe('dist\n');
+});
+
+test("Biome's check passes after a setup, and uninstall gives its settings back", () => {
+  const config = '{\n\t"overrides": [{ "includes": ["old/**"], "linter": { "enabled": false } }]\n}\n';
+  const manifest = '{\n\t"devDependencies": {\n\t\t"@biomejs/biome": "^2.0.0"\n\t}\n}\n';
+  const box = sandbox({ files: { 'biome.json': config, 'package.json': manifest } });
+  const check = () => box.run(`${REPO}/node_modules/.bin/biome`, ['check', '.']);
+  expect(check().code).toBe(0);
+  box.tack(['setup', '--yes', '--target', 'claude,codex,opencode']);
+  expect(check().code).toBe(0);
+  box.write({ 'a.ts': 'export   {}' });
+  expect(check().code).toBe(1);
+  box.tack(['uninstall', '--yes']);
+  expect(box.read('biome.json')).toBe(config);
+});
+
+test.each([
+  ['{"$schema": "https://biomejs.dev/schemas/1.9.4/schema.json"}', '"include":'],
+  ['{"assist": {}}', '"includes":'],
+  ['{}', '{}'],
+])('Biome set up as %s gets only keys that its version knows', (config, written) => {
+  const box = sandbox({ files: { 'biome.json': config } });
+  box.tack(['setup', '--yes', '--target', 'claude']);
+  expect(box.read('biome.json')).toContain(written);
+});
+
+const ruff = findProgram(hostFromProcess(), 'ruff');
+test.skipIf(!ruff)("Ruff's format check passes over the installed skills", () => {
+  const box = sandbox({ files: { 'pyproject.toml': '[tool.ruff]\nline-length = 60\n', 'a.py': 'x = 1\n' } });
+  box.tack(['setup', '--yes', '--target', 'claude,codex', '--with', 'skill:python']);
+  expect(box.run(ruff, ['format', '--check', '--no-cache', '.']).code).toBe(0);
 });
 
 test("a repository with packages has Claude Code's hooks in the personal settings too, and a clone shows no drift", () => {

@@ -3,7 +3,7 @@ import { ofKind } from '../../catalog/item.ts';
 import type { Selection } from '../../catalog/select.ts';
 import type { Layout } from '../../harness/layout.ts';
 import { renderAgents } from './agents.ts';
-import { keepFromPrettier } from './formatter.ts';
+import { keepFromFormatters } from './formatter.ts';
 import { renderHooks } from './hooks.ts';
 import { renderMcp } from './mcp.ts';
 import type { Output, Surroundings } from './output.ts';
@@ -35,6 +35,6 @@ export function render(surroundings: Surroundings, layouts: Layout[], { items, h
     if (spellings) output.note('info', `${layout.title}: its own commands come first, so type ${spellings}.`);
     for (const note of notes) output.note('info', `${layout.title}: ${note}`);
   }
-  keepFromPrettier(output);
+  keepFromFormatters(output);
   return output;
 }
