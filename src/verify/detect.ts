@@ -6,6 +6,7 @@ import { peekJson, valueAt } from '../base/json.ts';
 import { detectPackageManager } from '../base/package-manager.ts';
 import { findProgram } from '../base/process.ts';
 import { smallText } from '../safety/disk.ts';
+import { mypyArguments } from '../safety/python-scope.ts';
 import type { COMMAND_KINDS } from './config.ts';
 
 type Kind = (typeof COMMAND_KINDS)[number];
@@ -77,7 +78,9 @@ function python(folder: Folder): Commands {
   const interpreter = findProgram(folder.host, 'python3') ? 'python3' : 'python';
   const start = ['tests', 'test'].find((name) => folder.has(name) && !folder.has(`${name}/__init__.py`));
   return {
-    types: uses('mypy', 'mypy.ini') ? tool('mypy', '.') : uses('pyright', 'pyrightconfig.json') && tool('pyright'),
+    types: uses('mypy', 'mypy.ini')
+      ? tool('mypy', mypyArguments(folder.path).join(' '))
+      : uses('pyright', 'pyrightconfig.json') && tool('pyright'),
     lint: uses('ruff', 'ruff.toml', '.ruff.toml') ? tool('ruff', 'check') : uses('flake8', '.flake8') && tool('flake8'),
     test: hasPytest
       ? tool('pytest')

@@ -44,6 +44,16 @@ describe('format and type check', () => {
     expect(box.git('status', '--porcelain')).toBe('?? src/by-hand.ts\n?? src/new.ts\n');
   });
 
+  test('raise an error that was left once, whatever came between', () => {
+    const { box, agent } = project({ ...TYPESCRIPT, 'src/other.ts': 'export const other: string = 1;\n' });
+    const touch = (file) => {
+      agent.write(file, `${box.read(file)}// more\n`);
+      return agent.stop().decision;
+    };
+    const decisions = ['src/theirs.ts', 'src/other.ts', 'src/theirs.ts'].map(touch);
+    expect(decisions.map(Boolean)).toEqual([true, true, false]);
+  });
+
   test('raise no error that comes from the missing build of a referenced project', () => {
     const settings = (more = '') =>
       `{ "compilerOptions": { "composite": true, "outDir": "dist", "types": [] }${more} }`;

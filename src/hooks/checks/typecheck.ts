@@ -6,6 +6,7 @@ import { toPosix, upFrom } from '../../base/paths.ts';
 import { treeTop } from '../../base/project.ts';
 import * as is from '../../base/shape.ts';
 import type { EventOf, Verdict } from '../../harness/events.ts';
+import { checkedByMypy, checkedByPyright } from '../../safety/python-scope.ts';
 import { fingerprint } from '../fingerprint.ts';
 import type { HookContext } from '../hook.ts';
 import { prepareCargo } from './cargo.ts';
@@ -17,6 +18,8 @@ import { type Job, listed, planJobs, relativeFiles, shown, type Tool } from './t
 interface Checker extends Tool {
   /** The arguments of each run. `cache` names a private place for the tool's own state. */
   runs(job: Job<Checker>, cache: (name: string) => string): string[][];
+  /** Those of the files that the project has it check. */
+  covers?(folder: string, files: string[]): string[];
   /** Makes the places in the project that it has to write to, and returns them. */
   prepare?: typeof prepareCargo;
 }
@@ -50,12 +53,14 @@ const CHECKERS: Checker[] = [
     program: 'mypy',
     files: /\.pyi?$/,
     markers: ['mypy.ini', '.mypy.ini', 'setup.cfg#[mypy', 'pyproject.toml#[tool.mypy', 'pyproject.toml#"mypy'],
+    covers: (folder, files) => checkedByMypy(folder, files),
     runs: (job, cache) => [['--no-pretty', '--no-color-output', '--cache-dir', cache('mypy'), ...relativeFiles(job)]],
   },
   ...['basedpyright', 'pyright'].map((program) => ({
     program,
     files: /\.pyi?$/,
     markers: ['pyrightconfig.json', `pyproject.toml#[tool.${program}`, `pyproject.toml#"${program}`],
+    covers: (folder: string, files: string[]) => checkedByPyright(folder, files),
     runs: (job: Job<Checker>) => [relativeFiles(job)],
   })),
   {
@@ -84,7 +89,9 @@ export async function checkTypes(
 ): Promise<Verdict | undefined> {
   const { state } = context;
   const failing = continued ? (state.get('typecheck:failing', is.strings) ?? []).filter(fs.existsSync) : [];
-  const jobs = planJobs(CHECKERS, [...new Set([...(await changedFiles(context)), ...failing])], context);
+  const jobs = planJobs(CHECKERS, [...new Set([...(await changedFiles(context)), ...failing])], context)
+    .map((job) => ({ ...job, files: job.tool.covers?.(job.cwd, job.files) ?? job.files }))
+    .filter(({ files }) => files.length > 0);
   if (jobs.length === 0) return undefined;
   const faults = (await Promise.all(jobs.map((job) => faultsOf(job, context)))).flat();
   const describe = (list: TypeFault[]) =>
@@ -96,7 +103,7 @@ export async function checkTypes(
   const raised = state.get('typecheck:raised', is.strings) ?? [];
   if (marks.every((mark) => raised.includes(mark))) return undefined;
   context.later(() => {
-    state.set('typecheck:raised', marks.slice(0, 200));
+    state.set('typecheck:raised', [...new Set([...marks, ...raised])].slice(0, 500));
     state.set('typecheck:failing', [...new Set(faults.map(({ file }) => file))]);
   });
   const said = lastMessage.slice(0, 8000);

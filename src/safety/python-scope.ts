@@ -1,0 +1,116 @@
+// Which files a project has its Python type checker look at. Given files by name, a checker forgets those settings.
+import fs from 'node:fs';
+import path from 'node:path';
+import { parse } from 'smol-toml';
+import { peekJson, valueAt } from '../base/json.ts';
+import { toPosix } from '../base/paths.ts';
+import { namesIn, smallText } from './disk.ts';
+import { matchesGlobs } from './guard/names.ts';
+
+const SCRIPTS =
+  /^(?:(?:GNU)?makefile|\.?justfile|tox\.ini|pyproject\.toml|taskfile\.ya?ml|\.gitlab-ci\.yml)$|\.(?:sh|ya?ml)$/i;
+const MYPY_CALL = /^(?!.*\b(?:install|add)\b)[^#\n]*?\bmypy((?: +[^\s;&|"'#]+)+)/gm;
+
+const textOf = (folder: string, name: string) => smallText(path.join(folder, name)) ?? '';
+const strings = (value: unknown) => [value].flat().filter((one) => typeof one === 'string');
+const entries = (value: unknown) =>
+  strings(value).flatMap((one) => one.split(',').flatMap((entry) => entry.trim() || []));
+
+function tableOf(folder: string, tool: string): unknown {
+  try {
+    return valueAt(parse(textOf(folder, 'pyproject.toml')), ['tool', tool]);
+  } catch {
+    // The checker will say what is wrong with it.
+    return undefined;
+  }
+}
+
+function iniSection(text: string): Record<string, string> | undefined {
+  const section = /^\[mypy\][^\n]*((?:\n(?!\[)[^\n]*)*)/m.exec(text)?.[1];
+  const settings = section?.matchAll(/^(\w+) *[=:]([^\n]*(?:\n[ \t][^\n]*)*)/gm);
+  return settings && Object.fromEntries([...settings].map(([, key, value = '']) => [key, value.trim()]));
+}
+
+/** In mypy's own order. */
+const mypySettings = (folder: string) =>
+  iniSection(textOf(folder, 'mypy.ini')) ??
+  iniSection(textOf(folder, '.mypy.ini')) ??
+  tableOf(folder, 'mypy') ??
+  iniSection(textOf(folder, 'setup.cfg'));
+
+const placesOf = (folder: string, name: string) =>
+  ['', 'src/']
+    .flatMap((parent) => ['', '.py'].map((ending) => parent + name.replaceAll('.', '/') + ending))
+    .filter((place) => fs.existsSync(path.join(folder, place)));
+
+/** What the project's scripts and CI hand to mypy. */
+function scriptedTargets(folder: string): string[] {
+  const scripts = ['.', 'scripts', '.github/workflows'].flatMap((parent) =>
+    namesIn(path.join(folder, parent)).flatMap((name) =>
+      SCRIPTS.test(name) ? textOf(folder, `${parent}/${name}`) : [],
+    ),
+  );
+  const targets = [...scripts.join('\n').matchAll(MYPY_CALL)].flatMap(([, rest = '']) =>
+    rest
+      .trim()
+      .split(/ +/)
+      .flatMap((word, i, words) => {
+        const option = words[i - 1] ?? '';
+        if (/^(?:-[pm]|--package|--module)$/.test(option)) return placesOf(folder, word);
+        if (/^--(?:config-file|exclude|cache-dir)$/.test(option)) return [];
+        // A variable may stand for anything.
+        if (/[${]/.test(word)) return '.';
+        return /^\w[\w./-]*$|^\.(?:\/[\w./-]*)?$/.test(word) && fs.existsSync(path.join(folder, word)) ? word : [];
+      }),
+  );
+  return targets.some((target) => /^\.\/?$/.test(target)) ? [] : [...new Set(targets)];
+}
+
+const configuredTargets = (folder: string, settings: unknown) => [
+  ...entries(valueAt(settings, ['files'])).map((glob) => glob.replace(/^\$\{?MYPY_CONFIG_FILE_DIR\}?\//, '')),
+  ...['packages', 'modules']
+    .flatMap((key) => entries(valueAt(settings, [key])))
+    .flatMap((name) => placesOf(folder, name)),
+];
+
+/** What to give mypy for a check of the whole project. */
+export function mypyArguments(folder: string): string[] {
+  if (configuredTargets(folder, mypySettings(folder)).length > 0) return [];
+  const scripted = scriptedTargets(folder);
+  return scripted.length > 0 ? scripted : ['.'];
+}
+
+function matchesPython(pattern: string, name: string): boolean {
+  const source = /^\s*\(\?x\)/.test(pattern) ? pattern.replace(/\(\?x\)|#.*|\s/g, '') : pattern;
+  try {
+    return new RegExp(source).test(name);
+  } catch {
+    // Python's syntax alone, so the file is checked.
+    return false;
+  }
+}
+
+const isUnder = (folder: string, globs: string[], file: string) =>
+  globs.some((glob) => /^\.\/?$/.test(glob)) || matchesGlobs(globs, file, { project: folder, home: folder });
+
+export function checkedByMypy(folder: string, files: string[]): string[] {
+  const settings = mypySettings(folder);
+  const configured = configuredTargets(folder, settings);
+  const targets = configured.length > 0 ? configured : scriptedTargets(folder);
+  const isExcluded = (file: string) => {
+    const name = toPosix(path.relative(folder, file));
+    // It tries each folder on the way down as well, with a slash at its end.
+    const tried = [name, ...[...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index + 1))];
+    return strings(valueAt(settings, ['exclude'])).some((pattern) => tried.some((one) => matchesPython(pattern, one)));
+  };
+  return files.filter((file) => (targets.length === 0 || isUnder(folder, targets, file)) && !isExcluded(file));
+}
+
+export function checkedByPyright(folder: string, files: string[]): string[] {
+  const settings =
+    peekJson(path.join(folder, 'pyrightconfig.json')) ?? tableOf(folder, 'basedpyright') ?? tableOf(folder, 'pyright');
+  const [include = [], exclude = []] = ['include', 'exclude'].map((key) => strings(valueAt(settings, [key])));
+  return files.filter(
+    (file) => (include.length === 0 || isUnder(folder, include, file)) && !isUnder(folder, exclude, file),
+  );
+}
