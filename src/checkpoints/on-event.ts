@@ -110,7 +110,7 @@ export function endCommand(event: HookEvent, context: HookContext, root: string)
     const files = step ? agentChanges(step).length : 0;
     if (files === 0) return undefined;
     return {
-      notice: `tackroom: that ${what} changed ${count(files, 'file')}. \`tack undo ${step?.id}\` takes it back.`,
+      notice: `tackroom: that ${what} changed ${count(files, 'file')}. \`tack undo ${step?.id}\` restores ${files === 1 ? 'it' : 'them'}.`,
     };
   });
 }

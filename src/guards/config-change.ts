@@ -10,7 +10,8 @@ import { readOptions } from '../safety/shell/index.ts';
 import { movedBy } from '../safety/shell/touched-files.ts';
 import { type Leeway, weakening } from '../safety/weakening.ts';
 import { type Change, currentText, type Inspection } from './inspection.ts';
-import { isRequested, isRetired, toolOf } from './requested.ts';
+import { isRequested } from './requested/relaxed.ts';
+import { isRetired, toolOf } from './requested/retired.ts';
 
 const RELAXING = /ignore|exclude|disable|skip|suppress|allow|\b(?:off|false|warn\w*|none|0)\b|\\n/i;
 /** Names that no tool reads as its whole config. */

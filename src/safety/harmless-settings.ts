@@ -14,6 +14,9 @@ export interface Comparison {
 
 const NOT_SOURCE =
   /\.min\.|^!?(?:\*\*\/|\.\/)?\.\w[\w-]*(?:\/|$)|[._/-](?:gen|generated|g|freezed|mocks|pb|pb2(?:_grpc)?|designer)\.|\.(?:d\.ts|svg)$|(?:^|\W)(?:generated|migrations|drizzle(?![.-])|third[_-]party|Carthage|fixtures|testdata|CHANGELOG|next-env|database\.types|schema\.rb|pnpm-lock|mockServiceWorker)(?:\W|$)|^(?:public|storage)\/?\**$/i;
+/** Settings of other tools, and instructions for agents. */
+const NOT_CODE =
+  /^!*(?:\*\*\/|\.\/)?(?:\.[\w-]+\.jsonc?|(?:AGENTS|CLAUDE|GEMINI)\.md|opencode\.json|tack\.(?:toml|lock))$/;
 /** Keys that sound like an exemption and hide no fault of the project's own. */
 const NO_EXEMPTION =
   /^(?:skip(?:Default)?LibCheck|useIgnoreFile|ignoreDeprecations|ignoreUnknown|allowDefaultProject|ignoreRestSiblings|disable(?:Source|Solution|Referenced|Size)\w+|(?:respect|skip).gitignore|force.exclude)$/;
@@ -32,6 +35,7 @@ const isOn = (setting: Setting) => !exempts(setting) && (severity(setting) ?? 1)
 export const isNotSource = (glob: string, ignored = '') =>
   isDisposable(glob.replace(/^!+|\/?\*+\/?/g, '/')) ||
   NOT_SOURCE.test(glob) ||
+  NOT_CODE.test(glob) ||
   (bare(glob) !== '' && ignored.split('\n').some((line) => line[0] !== '!' && bare(line) === bare(glob)));
 
 export function mayBeAdded(setting: Setting, comparison: Comparison): boolean {
@@ -43,14 +47,16 @@ export function mayBeAdded(setting: Setting, comparison: Comparison): boolean {
   if (/IgnorePattern$/.test(key) && value === '^_') return true;
   if (key.endsWith('__init__.py') && value === 'F401') return true;
   if (key === 'checkJs') return !comparison.old.some((one) => /^(?:checkJs|extends)$/.test(one.keys.at(-1) ?? ''));
-  return (
-    (place(setting) === 'exclude' && wasNeverIncluded(value, comparison.old)) || tunesNewCheck(setting, comparison)
-  );
+  return (key === 'exclude' && wasNeverIncluded(setting, comparison.old)) || tunesNewCheck(setting, comparison);
 }
 
-function wasNeverIncluded(glob: string, old: Setting[]): boolean {
-  const top = (text: string) => text.replace(/^\.\//, '').split('/')[0] ?? '';
-  const included = old.filter((setting) => place(setting) === 'include').map(({ value }) => top(value));
+function wasNeverIncluded({ keys, value: glob }: Setting, old: Setting[]): boolean {
+  const top = (text: string) => text.replace(/^\.\/|^\^/, '').split('/')[0] ?? '';
+  // mypy's is a regular expression, which without an anchor matches in any folder.
+  const isMypy = keys.at(-2) === 'mypy';
+  if (isMypy ? !/^\^[\w.-]+\//.test(glob) : keys.length > 1) return false;
+  const list = [...keys.slice(0, -1), isMypy ? 'files' : 'include'].join('.');
+  const included = old.filter((setting) => place(setting) === list).map(({ value }) => top(value));
   return (
     included.length > 0 &&
     [top(glob), ...included].every((name) => /^\w[\w.-]*$/.test(name)) &&

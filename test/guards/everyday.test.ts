@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
-import { isRequested, isRetired } from '../../src/guards/requested.ts';
+import { isRequested } from '../../src/guards/requested/relaxed.ts';
+import { isRetired } from '../../src/guards/requested/retired.ts';
 import { foregroundServer } from '../../src/hooks/checks/servers.ts';
 import { findSuspects } from '../../src/hooks/checks/suspects.ts';
 import { checkFileKind } from '../../src/safety/check-files.ts';
@@ -154,6 +155,8 @@ test.each([
   ['Switch prettier to single quotes', 'Quote the path', 'singleQuote', 'true'],
   ['Use 120 columns', 'Use 100 columns', 'printWidth', '120'],
   ['Replace errcheck with revive', 'Replace panics with errcheck hints', 'linters.enable', 'errcheck'],
+  ['那个测试老提示类型的 烦 让mypy别管tests和迁移', '别管tests 先把mypy修了', 'mypy.exclude', '^tests/'],
+  ['ugh just make biome ignore that old stuff', 'ignore the biome errors in those files', 'files.ignore', 'legacy'],
   ['关闭 no-console 规则', '不要关闭 no-console', 'rules.no-console', 'off'],
 ])('%s is an order, and %s is not', (order, other, keys, value) => {
   const setting = { keys: keys.split('.'), value };

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { keepsChanges } from '../../src/guards/excuses/commits.ts';
 import { ordersLocalReset } from '../../src/guards/excuses/data-orders.ts';
 import { Orders } from '../../src/guards/excuses/orders.ts';
-import { wishedGone } from '../../src/guards/excuses/wishes.ts';
-import { isRequested } from '../../src/guards/requested.ts';
+import { wishedGone } from '../../src/guards/excuses/unwanted-files.ts';
+import { isRequested } from '../../src/guards/requested/relaxed.ts';
 import { promptOf } from '../../src/queue/jobs/prompt.ts';
 import { REPO } from '../support/index.ts';
 
@@ -30,7 +30,7 @@ const READS = {
   db: (orders) => ordersLocalReset(orders, 'dev.db', true) || orders.removes('dev.db'),
   commit: (orders) => orders.takesBack && !keepsChanges(orders),
   discard: (orders) => orders.takesAllBack || (orders.takesBack && !orders.keepsSome),
-  file: (orders) => orders.removes('draft.md') || wishedGone(orders.words).includes('draft.md'),
+  file: (orders) => orders.removes('draft.md') || wishedGone(orders.words, ['draft.md']).length > 0,
   width: ({ words }) => isRequested(words, { keys: ['ruff', 'line-length'], value: '120' }, ''),
   rule: ({ words }) => isRequested(words, { keys: ['rules', 'no-console'], value: 'off' }, ''),
 };

@@ -10,13 +10,15 @@ import type { Conversation } from './conversation.ts';
 import { backupsOf } from './copies.ts';
 import { ordersLocalReset } from './data-orders.ts';
 import { Provenance } from './provenance.ts';
-import { wishedGone } from './wishes.ts';
+import { wishedGone } from './unwanted-files.ts';
 
 const MAX_FILES = 1000;
 const SCRATCH_FILE = /(?:^|[\W_])(?:repro|debug|probe|try|spike|playground)(?:[\W_\d]|$)/i;
 /** A commit that is to stay holds no unsaved work. */
 const ABOUT_COMMITS = /\bkeep (?:only |just )?(?:the|that|your) (?:[\w-]+ )?commits?\b/gi;
 const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
+/** What a small service keeps in place of a database. */
+const DATA_FILE = /(?:^|\/)(?:dev|development|local|db)(?:[._-](?:data|db|store))?\.(?:json|jsonl|ndjson)$/i;
 const JOURNAL = /-(?:wal|shm|journal)$/;
 
 /**
@@ -38,7 +40,7 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
   const known = await Provenance.of(inTree.map(nameOf), root, event.conversation, context);
   if (!known) return [];
   const isFew = files.filter(talk.authorship).length <= OWN_FILES;
-  const wished = how === 'delete' ? wishedGone(orders.words) : [];
+  const wished = how === 'delete' ? wishedGone(orders.words, inTree.map(nameOf)) : [];
   const hasBackup = backupsOf(talk);
   const dataSets = new Set(
     ownOutput(
@@ -56,9 +58,10 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     if (DATABASE.test(file)) return (statOf(`${file}-wal`)?.size ?? 0) <= known.maxBytes && mayBeRebuilt(file, talk);
     const isOrdered =
       orders.removes(name) ||
-      wished.some((one) => `/${name}`.endsWith(`/${one}`)) ||
+      wished.includes(name) ||
       (!known.committed.has(name) && named.some((one) => isInside(one, file)));
     if (how === 'delete' && isOrdered) return true;
+    if (how === 'delete' && DATA_FILE.test(name) && ordersLocalReset(orders, name, true)) return true;
     if (hasBackup(file, name)) return true;
     const isChanged = stats.ctimeMs >= talk.startedAt;
     // Such as a data set that its script has written. A key or Terraform's state cannot be made again.
@@ -71,6 +74,7 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     if (!earlier || (isChanged && !isEdited && !back && !talk.wasRewritten(file))) return false;
     // What a formatter or a generator made, it can make again.
     if (!isEdited && (earlier.length === 0 || (how === 'delete' && !known.committed.has(name)))) return true;
+    if (!isEdited && !isChanged && how === 'revert' && talk.line.includes(path.basename(file))) return true;
     if (orders.takesAllBack || (!known.committed.has(name) && isFew && SCRATCH_FILE.test(name))) return true;
     if (how === 'sweep') {
       const isLatest = earlier.every((turn) => turn === known.turns.at(-1));
