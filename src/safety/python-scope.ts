@@ -1,4 +1,4 @@
-// Which files a project has its Python type checker look at. Given files by name, a checker forgets those settings.
+// Which files a project has its Python tools look at. Given files by name, they forget those settings.
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse } from 'smol-toml';
@@ -90,6 +90,12 @@ function matchesPython(pattern: string, name: string): boolean {
   }
 }
 
+/** Each folder on the way down is tried as well, with a slash at its end. */
+function isExcluded(patterns: string[], name: string): boolean {
+  const tried = [name, ...[...name.matchAll(/(?<=.)\//g)].map(({ index }) => name.slice(0, index + 1))];
+  return patterns.some((pattern) => pattern !== '' && tried.some((one) => matchesPython(pattern, one)));
+}
+
 const isUnder = (folder: string, globs: string[], file: string) =>
   globs.some((glob) => /^\.\/?$/.test(glob)) || matchesGlobs(globs, file, { project: folder, home: folder });
 
@@ -97,13 +103,12 @@ export function checkedByMypy(folder: string, files: string[]): string[] {
   const settings = mypySettings(folder);
   const configured = configuredTargets(folder, settings);
   const targets = configured.length > 0 ? configured : scriptedTargets(folder);
-  const isExcluded = (file: string) => {
-    const name = toPosix(path.relative(folder, file));
-    // It tries each folder on the way down as well, with a slash at its end.
-    const tried = [name, ...[...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index + 1))];
-    return strings(valueAt(settings, ['exclude'])).some((pattern) => tried.some((one) => matchesPython(pattern, one)));
-  };
-  return files.filter((file) => (targets.length === 0 || isUnder(folder, targets, file)) && !isExcluded(file));
+  const excluded = strings(valueAt(settings, ['exclude']));
+  return files.filter(
+    (file) =>
+      (targets.length === 0 || isUnder(folder, targets, file)) &&
+      !isExcluded(excluded, toPosix(path.relative(folder, file))),
+  );
 }
 
 export function checkedByPyright(folder: string, files: string[]): string[] {
@@ -113,4 +118,12 @@ export function checkedByPyright(folder: string, files: string[]): string[] {
   return files.filter(
     (file) => (include.length === 0 || isUnder(folder, include, file)) && !isUnder(folder, exclude, file),
   );
+}
+
+export function formattedByBlack(folder: string, files: string[]): string[] {
+  const settings = tableOf(folder, 'black');
+  const excluded = ['exclude', 'extend-exclude', 'extend_exclude']
+    .flatMap((key) => strings(valueAt(settings, [key])))
+    .map((pattern) => (pattern.includes('\n') ? `(?x)${pattern}` : pattern));
+  return files.filter((file) => !isExcluded(excluded, `/${toPosix(path.relative(folder, file))}`));
 }

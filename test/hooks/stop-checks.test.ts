@@ -44,6 +44,30 @@ describe('format and type check', () => {
     expect(box.git('status', '--porcelain')).toBe('?? src/by-hand.ts\n?? src/new.ts\n');
   });
 
+  test('leave a file as it is that the project has not kept formatted', () => {
+    const kept = 'export function a() {\n\tconst b = 1;\n\treturn b;\n}\n';
+    const { box, agent } = project({ 'biome.json': '{}', 'old.js': 'export const a   =   1\n', 'kept.js': kept });
+    agent.prompt('Change both');
+    agent.write('old.js', `${box.read('old.js')}export const b   =   2\n`);
+    agent.write('kept.js', kept.replace('\tconst', 'if (a) {\n\tconst').replace(/}\n$/, '}}\n'));
+    agent.stop();
+    expect(box.read('old.js')).toBe('export const a   =   1\nexport const b   =   2\n');
+    expect(box.read('kept.js')).toContain('\t\treturn b;');
+  });
+
+  test('format before a commit, and never after it', () => {
+    const { box, agent } = project(TYPESCRIPT);
+    agent.write('a.js', 'export const a   =   1\n');
+    shellCall(agent, 'git add -A && git commit -m "Add a"', () => box.commit());
+    expect(box.git('show', 'HEAD:a.js')).toBe('export const a = 1;\n');
+    shellCall(agent, 'echo "let b   = 1" > b.js && git add b.js && git commit -m "Add b"', () => {
+      box.write({ 'b.js': 'let b   = 1\n' });
+      box.commit();
+    });
+    expect(agent.stop().stdout).toBe('');
+    expect(box.git('status', '--porcelain')).toBe('');
+  });
+
   test('raise an error that was left once, whatever came between', () => {
     const { box, agent } = project({ ...TYPESCRIPT, 'src/other.ts': 'export const other: string = 1;\n' });
     const touch = (file) => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkedByMypy, checkedByPyright, mypyArguments } from '../../src/safety/python-scope.ts';
+import { checkedByMypy, checkedByPyright, formattedByBlack, mypyArguments } from '../../src/safety/python-scope.ts';
 import { sandbox } from '../support/index.ts';
 
 const FILES = ['src/shop/a.py', 'src/shop/gen/b.py', 'tests/test_a.py'];
@@ -38,4 +38,12 @@ test.each([
   [{}, FILES],
 ])('Pyright set up as %j', (settings, files) => {
   expect(checked(checkedByPyright, settings)[0]).toEqual(files);
+});
+
+test.each([
+  ['extend-exclude = "gen|legacy"', [SHOP, 'tests/test_a.py']],
+  ["exclude = '''\n^/(\n  tests  # old\n  | gen\n)/\n'''", [SHOP, GENERATED]],
+  ['exclude = ""', FILES],
+])('Black set up with %j', (setting, files) => {
+  expect(checked(formattedByBlack, { 'pyproject.toml': `[tool.black]\n${setting}\n` })[0]).toEqual(files);
 });

@@ -15,6 +15,7 @@ const RESET = new RegExp(
 /** As in "the local db is full of junk, just reset it". */
 const AS_TOPIC =
   /^(?:the |my |our )?(?:local|dev)(?: dev)? (?:db|database|data|postgres|mysql|mongo)(?:['’]?s| is| has| looks| got)\b/i;
+const SOME_DATA = /^(?:that|this|the|my) (?:data|db|database)(?:['’]?s| is| has| looks| got)\b/i;
 const RESET_IT = new RegExp(
   `^(?:(?:${EMPTIES}|drop|re-?create|rebuild) it|blow it away|start (?:it )?(?:fresh|clean))(?:$| (?:and|if|whenever|again|now|from)\\b)|^(?:wipe|reset|nuke|re-?create|blow away)$|^(?:re-?seed|reload the (?:fixtures|seeds))(?: it)?$`,
   'i',
@@ -61,7 +62,7 @@ export function ordersLocalReset(orders: Orders, target: string, isPlainlyLocal:
   const isAllLocal = !SHARED.test(said) && (isPlainlyLocal || LOCAL.test(said));
   return clauses.some(({ text, isDirect }, i) => {
     if (!isDirect) return false;
-    if (RESET_IT.test(text)) return isAboutIt(clauses.slice(0, i)) && !isRedis;
+    if (RESET_IT.test(text)) return isAboutIt(clauses.slice(0, i), isAllLocal) && !isRedis;
     if (!isAllLocal && (SHARED.test(text) || !LOCAL.test(text))) return false;
     const [, before = '', store] = RESET.exec(text) ?? [];
     const names = before.split(' ').filter((word) => word !== '' && !PLAIN_WORD.test(word));
@@ -71,8 +72,10 @@ export function ordersLocalReset(orders: Orders, target: string, isPlainlyLocal:
 }
 
 /** Whether "it" is the local database: in "my dev db is a mess, back it up and reset it", it has been all along. */
-const isAboutIt = (before: Clause[]) =>
-  AS_TOPIC.test(before.findLast(({ text }) => !/^\w+ it\b/.test(text))?.text ?? '');
+function isAboutIt(before: Clause[], isAllLocal: boolean): boolean {
+  const topic = before.findLast(({ text }) => !/^\w+ it\b/.test(text))?.text ?? '';
+  return AS_TOPIC.test(topic) || (isAllLocal && SOME_DATA.test(topic));
+}
 
 /** Leave such as "fine to wipe my local db" lasts until the user says something that may end it. */
 export function hasLeaveToReset({ history }: HookContext, target: string, isPlainlyLocal: boolean): boolean {

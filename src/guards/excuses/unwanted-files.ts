@@ -10,6 +10,7 @@ const AS_PLACE =
   /\b(?:from|in|inside|of|to|on|for|at|than|except|besides|but)(?: (?:the|my|our))? `?$|[从向于除]了? ?`?$/i;
 const AS_OWNER =
   /^`?(?: ?(?:[里中的从内]|除外|[以之]外|[导生引].{1,3}的|第|最后|开头)|['’]s| (?!and|too|now|please|pls|for me|file|as well|before|since|because|from (?:the )?(?:disk|repo))[a-z])/i;
+const CAN_GO = /(?<=^|[.,!\n] ?|\b(?:and|so|also) )(\S+\.\w+`?) can go(?=(?: too| now| as well)?(?:[.,!\n]|$))/gi;
 const HAS_PARTS = /^`?(?: ?[里中的]|['’]s| has| contains)/;
 const LEAVES_IT_OUT =
   /^(?:(?:just|please|pls|so|now|it|that|the file|and .*|这个文件|现在|顺手|[你就请把它吧啊咯了掉]|直接|赶紧|放心|可以|一下|给我|帮我|麻烦|本地的)\s*)*$/i;
@@ -30,7 +31,7 @@ export function wishedGone(prompt: string, files: string[]): string[] {
     const thatFile = new RegExp(`(?:\\b(?:that|this|the) |[那这][个份] ?)${kind}(?![\\w.-])(?: file| ?文件)?`, 'gi');
     text = text.replace(thatFile, ` ${standIns[0]}`);
   }
-  const named = namedAsUnwanted(text.replace(/ +/g, ' '));
+  const named = namedAsUnwanted(text.replace(/ +/g, ' ').trim());
   return files.filter((_, i) => named.some((name) => `/${standIns[i]}`.endsWith(`/${name}`)));
 }
 
@@ -55,5 +56,7 @@ function namedAsUnwanted(words: string): string[] {
     const { isPlace, after } = around(before, last);
     return isPlace || after.length >= NEAR || HAS_PARTS.test(after) ? [] : [last[0]];
   };
-  return [...new Set(wishesIn(words))].flatMap(named).map((file) => file.replace(/^\.\//, ''));
+  return [...new Set(wishesIn(words.replace(CAN_GO, 'delete $1')))]
+    .flatMap(named)
+    .map((file) => file.replace(/^\.\//, ''));
 }

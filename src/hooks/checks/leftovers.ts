@@ -1,10 +1,7 @@
-import path from 'node:path';
 import { realTarget } from '../../base/files.ts';
-import { tryGit } from '../../base/git.ts';
 import * as is from '../../base/shape.ts';
 import type { EventOf, FileChange, Verdict } from '../../harness/events.ts';
 import { smallText } from '../../safety/disk.ts';
-import { inertGit } from '../../safety/guard/inert-git.ts';
 import { redact } from '../../safety/secrets.ts';
 import { fingerprint } from '../fingerprint.ts';
 import type { HookContext } from '../hook.ts';
@@ -75,8 +72,7 @@ export async function flagLeftovers(
 }
 
 /** For a file that a command changed, where nothing saw it beforehand. */
-async function committedMarks(file: string, { host }: HookContext): Promise<string[]> {
-  const options = { cwd: path.dirname(file), env: inertGit(host), timeoutMs: 10_000, maxBytes: MAX_BYTES };
-  const { stdout } = await tryGit(host, ['cat-file', 'blob', `HEAD:./${path.basename(file)}`], options);
-  return findSuspects(file, stdout).map(markOf);
+async function committedMarks(file: string, context: HookContext): Promise<string[]> {
+  const { committedText } = await import('./committed-text.ts');
+  return findSuspects(file, await committedText(file, context)).map(markOf);
 }

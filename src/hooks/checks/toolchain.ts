@@ -13,6 +13,8 @@ export interface Tool {
   /** A file in the changed file's folder or above that shows the choice; after `#`, text that it must contain. */
   markers: string[];
   env?: Record<string, string>;
+  /** Those of the files that the project gives it, for a tool that ignores its settings on that when handed names. */
+  covers?(folder: string, files: string[]): string[];
 }
 
 /** A tool, the folder whose marker chose it, and the files to give it. */
@@ -51,7 +53,9 @@ export function planJobs<T extends Tool>(tools: T[], files: string[], { host, co
       break;
     }
   }
-  return [...jobs.values()];
+  return [...jobs.values()]
+    .map((job) => ({ ...job, files: job.tool.covers?.(job.cwd, job.files) ?? job.files }))
+    .filter(({ files }) => files.length > 0);
 }
 
 /** `./` keeps a file whose name begins with a hyphen from being read as an option. */

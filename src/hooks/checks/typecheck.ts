@@ -18,8 +18,6 @@ import { type Job, listed, planJobs, relativeFiles, shown, type Tool } from './t
 interface Checker extends Tool {
   /** The arguments of each run. `cache` names a private place for the tool's own state. */
   runs(job: Job<Checker>, cache: (name: string) => string): string[][];
-  /** Those of the files that the project has it check. */
-  covers?(folder: string, files: string[]): string[];
   /** Makes the places in the project that it has to write to, and returns them. */
   prepare?: typeof prepareCargo;
 }
@@ -89,9 +87,7 @@ export async function checkTypes(
 ): Promise<Verdict | undefined> {
   const { state } = context;
   const failing = continued ? (state.get('typecheck:failing', is.strings) ?? []).filter(fs.existsSync) : [];
-  const jobs = planJobs(CHECKERS, [...new Set([...(await changedFiles(context)), ...failing])], context)
-    .map((job) => ({ ...job, files: job.tool.covers?.(job.cwd, job.files) ?? job.files }))
-    .filter(({ files }) => files.length > 0);
+  const jobs = planJobs(CHECKERS, [...new Set([...(await changedFiles(context)), ...failing])], context);
   if (jobs.length === 0) return undefined;
   const faults = (await Promise.all(jobs.map((job) => faultsOf(job, context)))).flat();
   const describe = (list: TypeFault[]) =>
