@@ -334,6 +334,20 @@ test.each([
   expect(box.read('biome.json')).toContain(written);
 });
 
+test('tools that only a pre-commit file names are kept from our files too', () => {
+  const hooks = 'repos:\n  - hooks: [{ id: prettier }, { id: markdownlint-cli2 }]\n';
+  const box = sandbox({ files: { '.pre-commit-config.yaml': hooks, 'AGENTS.md': '# Ours\n' } });
+  box.tack(['setup', '--yes', '--target', 'claude,codex']);
+  for (const name of ['.prettierignore', '.markdownlintignore']) expect(box.read(name)).toContain('/.claude/skills\n');
+  expect(JSON.parse(box.read('.claude/agents/.markdownlint.json'))).toEqual({ default: false });
+  expect(box.read('AGENTS.md')).toMatch(
+    /begin -->\n\n<!-- markdownlint-disable -->.*restore -->\n\n<!-- tackroom:end/s,
+  );
+  expect(box.tack(['sync', '--check']).code).toBe(0);
+  box.tack(['uninstall', '--yes']);
+  expect(box.git('status', '--porcelain', '--ignored')).toBe('');
+});
+
 const ruff = findProgram(hostFromProcess(), 'ruff');
 test.skipIf(!ruff)("Ruff's format check passes over the installed skills", () => {
   const box = sandbox({ files: { 'pyproject.toml': '[tool.ruff]\nline-length = 60\n', 'a.py': 'x = 1\n' } });

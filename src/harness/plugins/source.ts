@@ -7,6 +7,10 @@ import type { RegisteredEvent } from '../layout.ts';
 export function pluginSource(events: RegisteredEvent[], handlers: string): string {
   const timeoutMs = Math.max(...events.map(({ timeout }) => timeout));
   return `// Written by tackroom, and rewritten by \`tack setup\`. It passes each event to the hook engine.
+// deno-lint-ignore-file
+/* eslint-disable */
+/* eslint eslint-comments/no-unlimited-disable: off */
+// @ts-nocheck
 import { exec } from 'node:child_process';
 
 const COMMAND = ${JSON.stringify(events[0]?.command)};

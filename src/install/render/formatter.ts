@@ -6,29 +6,30 @@ import { namesIn, smallText } from '../../safety/disk.ts';
 import type { Output } from './output.ts';
 
 const FORMATTED = /\.(?:md|jsonc?|json5|ya?ml|[cm]?[jt]s)$/;
+const DECLARES_TOOLS =
+  /^(?:package\.json|\.pre-commit-config\.yaml|\.?lefthook\.ya?ml|Makefile|\.?[jJ]ustfile|requirements.*\.txt)$/;
+const PRETTIER_CONFIG = /^(?:\.prettierrc|prettier\.config\.|\.oxfmtrc)/;
 
 export function keepFromFormatters(output: Output): void {
   const { scope, root } = output.place;
   if (scope !== 'project') return;
   const names = namesIn(root);
-  const manifest = peekJson(path.join(root, 'package.json'));
-  const usesPrettier =
-    names.some((name) => /^(?:\.prettierrc|prettier\.config\.|\.oxfmtrc)/.test(name)) ||
-    [['prettier'], ['devDependencies', 'prettier'], ['devDependencies', 'oxfmt']].some(
-      (keys) => valueAt(manifest, keys) !== undefined,
-    );
+  const textOf = (pattern: RegExp) =>
+    names.flatMap((name) => (pattern.test(name) ? (smallText(path.join(root, name)) ?? '') : [])).join('\n');
+  const declared = textOf(DECLARES_TOOLS);
+  const uses = (config: RegExp, tool: RegExp) => names.some((name) => config.test(name)) || tool.test(declared);
+  let places: string[] | undefined;
+  const ours = () => (places ??= placesOf(output));
+
+  if (uses(PRETTIER_CONFIG, /\b(?:prettier|oxfmt)\b/)) {
+    listIn('.prettierignore', ours(), output);
+    if (/proseWrap\W+always/.test(declared + textOf(PRETTIER_CONFIG)))
+      wrapBlocks(output, 'prettier-ignore-start', 'prettier-ignore-end');
+  }
+  if (uses(/^\.markdownlint(?!ignore)/, /\bmarkdownlint/)) keepFromMarkdownlint(output, ours());
+  if (uses(/^(?:\.?ruff|pyproject)\.toml$/, /\bruff\b/)) keepFromRuff(output, ours());
   const biomeConfig = names.find((name) => /^biome\.jsonc?$/.test(name));
-  const usesRuff = names.some(
-    (name) =>
-      /^\.?ruff\.toml$/.test(name) ||
-      (/^(?:pyproject\.toml|\.pre-commit-config\.yaml)$/.test(name) &&
-        /\bruff\b/.test(smallText(path.join(root, name)) ?? '')),
-  );
-  if (!usesPrettier && !biomeConfig && !usesRuff) return;
-  const places = placesOf(output);
-  if (usesPrettier) keepFromPrettier(output, places);
-  if (biomeConfig) keepFromBiome(output, places, biomeConfig, manifest);
-  if (usesRuff) keepFromRuff(output, places);
+  if (biomeConfig) keepFromBiome(output, ours(), biomeConfig, peekJson(path.join(root, 'package.json')));
 }
 
 /** Whole folders, so that the list is short and stays the same when an item is added. */
@@ -40,14 +41,32 @@ function placesOf({ files, settings, place: { root } }: Output): string[] {
   return [...new Set([...ours, '.tack'])].sort();
 }
 
-function keepFromPrettier(output: Output, places: string[]): void {
+function listIn(ignoreFile: string, places: string[], output: Output): void {
   output.settings.push({
-    file: path.join(output.place.root, '.prettierignore'),
+    file: path.join(output.place.root, ignoreFile),
     format: 'markdown',
     at: ['tackroom'],
     value: places.map((place) => `/${place}`).join('\n'),
     ifTaken: 'claim',
   });
+}
+
+/** Our text in a file that is otherwise the user's, such as AGENTS.md. */
+function wrapBlocks({ settings, place }: Output, start: string, end: string): void {
+  for (const block of settings)
+    if (block.format === 'markdown' && block.file.endsWith('.md') && isInside(place.root, block.file))
+      block.value = `<!-- ${start} -->\n\n${block.value}\n\n<!-- ${end} -->`;
+}
+
+/** One of its two command lines reads an ignore file, and the other the settings in each folder. */
+function keepFromMarkdownlint(output: Output, places: string[]): void {
+  listIn('.markdownlintignore', places, output);
+  wrapBlocks(output, 'markdownlint-disable', 'markdownlint-restore');
+  const folders = places.map((place) => path.join(output.place.root, place));
+  const holdsMarkdown = (folder: string) =>
+    output.files.some(({ file }) => file.endsWith('.md') && file.startsWith(folder + path.sep));
+  for (const folder of folders.filter(holdsMarkdown))
+    output.files.push({ file: path.join(folder, '.markdownlint.json'), content: '{ "default": false }\n' });
 }
 
 /** Each major version refuses the other's keys. Only committed files are asked, so that every clone agrees. */
