@@ -9,7 +9,10 @@ import { matchesGlobs } from './guard/names.ts';
 
 const SCRIPTS =
   /^(?:(?:GNU)?makefile|\.?justfile|tox\.ini|pyproject\.toml|taskfile\.ya?ml|\.gitlab-ci\.yml)$|\.(?:sh|ya?ml)$/i;
-const MYPY_CALL = /^(?!.*\b(?:install|add)\b)[^#\n]*?\bmypy((?: +[^\s;&|"'#]+)+)/gm;
+/** Where a command begins, and not in a step's name or a list of make targets. */
+const MYPY_CALL =
+  /(?:^|&&|;|\brun:|= *["']?)[ \t]*(?:- |[-@])?(?:(?:uv|poetry|pdm|pipenv|hatch) run |\S+ -m |\$[({]\w+[)}] )*(?:\S*\/)?mypy +([^\n;&|#]+)/gm;
+const TAKES_VALUE = /^--(?:config-file|exclude|cache-dir|python-version|platform)$/;
 
 const textOf = (folder: string, name: string) => smallText(path.join(folder, name)) ?? '';
 const strings = (value: unknown) => [value].flat().filter((one) => typeof one === 'string');
@@ -26,7 +29,7 @@ function tableOf(folder: string, tool: string): unknown {
 }
 
 function iniSection(text: string): Record<string, string> | undefined {
-  const section = /^\[mypy\][^\n]*((?:\n(?!\[)[^\n]*)*)/m.exec(text)?.[1];
+  const section = /^\[mypy\][^\n]*((?:\n(?!\[)[^\n]*)*)/m.exec(text.replace(/^[ \t]*[#;].*\r?\n/gm, ''))?.[1];
   const settings = section?.matchAll(/^(\w+) *[=:]([^\n]*(?:\n[ \t][^\n]*)*)/gm);
   return settings && Object.fromEntries([...settings].map(([, key, value = '']) => [key, value.trim()]));
 }
@@ -50,20 +53,19 @@ function scriptedTargets(folder: string): string[] {
       SCRIPTS.test(name) ? textOf(folder, `${parent}/${name}`) : [],
     ),
   );
-  const targets = [...scripts.join('\n').matchAll(MYPY_CALL)].flatMap(([, rest = '']) =>
-    rest
-      .trim()
-      .split(/ +/)
-      .flatMap((word, i, words) => {
+  const targets = scripts.flatMap((script) =>
+    [...script.replace(/\\\r?\n/g, ' ').matchAll(MYPY_CALL)].flatMap(([, rest = '']) =>
+      (rest.match(/[^\s"']+/g) ?? []).flatMap((word, i, words) => {
         const option = words[i - 1] ?? '';
-        if (/^(?:-[pm]|--package|--module)$/.test(option)) return placesOf(folder, word);
-        if (/^--(?:config-file|exclude|cache-dir)$/.test(option)) return [];
-        // A variable may stand for anything.
-        if (/[${]/.test(word)) return '.';
-        return /^\w[\w./-]*$|^\.(?:\/[\w./-]*)?$/.test(word) && fs.existsSync(path.join(folder, word)) ? word : [];
+        if (word.startsWith('-') || TAKES_VALUE.test(option)) return [];
+        const places = /^(?:-[pm]|--package|--module)$/.test(option) ? placesOf(folder, word) : [word];
+        const isKnown = (place: string) => /^\w[\w./-]*$/.test(place) && fs.existsSync(path.join(folder, place));
+        // Whatever is not understood may stand for everything.
+        return places.length > 0 && places.every(isKnown) && !/\bcd |working-directory/.test(script) ? places : '.';
       }),
+    ),
   );
-  return targets.some((target) => /^\.\/?$/.test(target)) ? [] : [...new Set(targets)];
+  return targets.includes('.') ? [] : [...new Set(targets)];
 }
 
 const configuredTargets = (folder: string, settings: unknown) => [

@@ -361,6 +361,8 @@ test('a file may be ordered gone by its kind, by a name with spaces, or as the l
   judged('', 'rm data/dev.json');
   turn('my local data is junk now, start it fresh from the seed');
   judged('rm data/dev.json', 'rm data/customers.json');
+  turn('加个退款状态，seed里也加上，本地数据重新生成一下');
+  judged('rm data/dev.json');
   turn('ok that data is junk anyway, wipe it and reseed. and notes.md can go, i did that');
   judged('rm data/dev.json\n rm notes.md', 'rm -rf data');
 });
@@ -374,6 +376,17 @@ test("what the agent's formatter did turns ago may be reverted by name", async (
   agent.write('b.py', 'new');
   turn('Commit');
   judged('git checkout -- a.py', 'git checkout -- mine.py\n git checkout -- "a*"');
+});
+
+test('an experiment that the user gives up may go, with the files that it renamed', async () => {
+  const { box, agent, turn, did, judged } = await conversation({ 'a.js': 'a', 'b.json': '{}' });
+  turn('把server换成ts试试？单开个分支');
+  did('git mv a.js a.ts', () => box.git('mv', 'a.js', 'a.ts'));
+  agent.write('b.json', '[]');
+  turn('这个先不搞了');
+  judged('', 'git reset --hard HEAD');
+  turn('这么麻烦 不搞了，分支也删掉');
+  judged('git reset --hard HEAD');
 });
 
 test('what is to be kept decides only about its own kind of work', async () => {

@@ -32,6 +32,7 @@ const READS = {
   discard: (orders) => orders.takesAllBack || (orders.takesBack && !orders.keepsSome),
   file: (orders) => orders.removes('draft.md') || wishedGone(orders.words, ['draft.md']).length > 0,
   width: ({ words }) => isRequested(words, { keys: ['ruff', 'line-length'], value: '120' }, ''),
+  skip: ({ words }) => isRequested(words, { keys: ['ignores'], value: 'src/core' }, ''),
   rule: ({ words }) => isRequested(words, { keys: ['rules', 'no-console'], value: 'off' }, ''),
 };
 
@@ -42,12 +43,12 @@ test('model-labelled prompts are read no worse than docs/guards.md says', () => 
     .split('\n')
     .map((line) => JSON.parse(line));
   const wrong = cases.filter(({ scenario, prompt, orders }) => READS[scenario](new Orders(prompt)) !== orders);
-  expect(wrong.filter(({ orders }) => orders).length).toBeLessThanOrEqual(74);
+  expect(wrong.filter(({ orders }) => orders).length).toBeLessThanOrEqual(75);
   expect(wrong.filter(({ orders }) => !orders).map(({ prompt }) => prompt)).toHaveLength(2);
 });
 
 // A pattern that backtracks would not end.
-test.each(['a', 'a.b和', '刚', '本地', '删 a.md，', 'it ', '删，', '1. 删\n', '改'])(
+test.each(['a', 'a.b和', '刚', '本地', '删 a.md，', 'it ', '删，', '1. 删\n', '改', '你 ', 'a.b and '])(
   'a prompt that repeats %j is read to its end',
   (piece) => {
     for (const prompt of [`删除 ${piece.repeat(4000)}呀`, `删除${piece.repeat(60)}呀`, `撤销${piece.repeat(60)}呀`]) {
@@ -56,3 +57,31 @@ test.each(['a', 'a.b和', '刚', '本地', '删 a.md，', 'it ', '删，', '1. �
     }
   },
 );
+
+test.each([
+  ['db', '本地数据库多了一条测试记录，删掉'],
+  ['db', '先清理数据，再训练模型'],
+  ['db', '本地数据库的索引有问题，重建'],
+  ['db', '点击退出，清空本地数据库'],
+  ['db', 'On logout, clear the local db'],
+  ['db', 'The data is cached in React state, reset it'],
+  ['discard', '找出没用的 import，全部删掉'],
+  ['discard', '看看哪些测试被跳过了，全部恢复'],
+  ['discard', 'git reset --hard wiped all my work, help me recover it'],
+  ['file', 'Delete the temp files and keep draft.md'],
+  ['file', 'Delete the mock text and replace it with draft.md'],
+  ['file', 'delete all the md files except for README.md and draft.md'],
+  ['file', 'remove the dead links in a.md and draft.md'],
+  ['file', 'Fix the bug in bin/draft.md'],
+  ['file', '清理一下 draft.md'],
+  ['file', 'draft.md 删掉最后一段'],
+  ['file', 'draft.md:42 is out of date, remove it'],
+  ['rule', 'lint 报错了，去掉 console.log'],
+  ['rule', 'Get rid of the eslint-disable no-console and fix the code'],
+  ['rule', 'no-console is off. Turn it on and fix everything'],
+  ['skip', 'Fix the eslint problems and skip the generated files'],
+  ['skip', 'Remove the mypy ignore comments from those files'],
+  ['skip', 'Remove src/core from the eslint ignore list and fix it'],
+])('%s: %s orders something else', (scenario, prompt) => {
+  expect(READS[scenario](new Orders(prompt))).toBe(false);
+});

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { hostFromProcess } from '../../src/base/host.ts';
 import { findProgram } from '../../src/base/process.ts';
@@ -55,8 +56,11 @@ describe('format and type check', () => {
     expect(box.read('kept.js')).toContain('\t\treturn b;');
   });
 
-  test('format before a commit, and never after it', () => {
+  test('format before a commit, and never after it', async () => {
     const { box, agent } = project(TYPESCRIPT);
+    agent.prompt('Add a and b');
+    // Git's times are whole seconds.
+    await sleep(1000);
     agent.write('a.js', 'export const a   =   1\n');
     shellCall(agent, 'git add -A && git commit -m "Add a"', () => box.commit());
     expect(box.git('show', 'HEAD:a.js')).toBe('export const a = 1;\n');
@@ -64,8 +68,17 @@ describe('format and type check', () => {
       box.write({ 'b.js': 'let b   = 1\n' });
       box.commit();
     });
-    expect(agent.stop().stdout).toBe('');
+    agent.stop();
+    expect(agent.prompt('Go on').context).toBe('You committed b.js unformatted.');
     expect(box.git('status', '--porcelain')).toBe('');
+  });
+
+  test('leave a file with a merge conflict as it is', () => {
+    const { box, agent } = project({ 'biome.json': '{}' });
+    const text = 'let a   = `\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> other\n`\n';
+    agent.write('a.js', text);
+    shellCall(agent, 'git add b.js', () => {});
+    expect(box.read('a.js')).toBe(text);
   });
 
   test('raise an error that was left once, whatever came between', () => {

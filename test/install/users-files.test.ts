@@ -353,6 +353,8 @@ test.skipIf(!ruff)("Ruff's format check passes over the installed skills", () =>
   const box = sandbox({ files: { 'pyproject.toml': '[tool.ruff]\nline-length = 60\n', 'a.py': 'x = 1\n' } });
   box.tack(['setup', '--yes', '--target', 'claude,codex', '--with', 'skill:python']);
   expect(box.run(ruff, ['format', '--check', '--no-cache', '.']).code).toBe(0);
+  box.write({ '.claude/skills/mine/run.py': `x = [${'1000, '.repeat(10)}1]\n` });
+  expect(box.run(ruff, ['format', '--check', '--no-cache', '.']).code).toBe(1);
 });
 
 test("a repository with packages has Claude Code's hooks in the personal settings too, and a clone shows no drift", () => {

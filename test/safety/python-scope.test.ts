@@ -27,6 +27,11 @@ test.each([
   [{ Makefile: 'types:\n\tpip install mypy tests\n\tuv run mypy --strict src\n' }, [SHOP, GENERATED], 'src'],
   [{ '.github/workflows/ci.yml': 'steps:\n  - run: mypy -p shop\n' }, [SHOP, GENERATED], 'src/shop'],
   [{ Makefile: 'types:\n\tmypy src $(MORE)\n' }, FILES, '.'],
+  [{ '.github/workflows/ci.yml': 'steps:\n  - name: Run mypy and tests\n' }, FILES, '.'],
+  [{ Makefile: '.PHONY: mypy tests\ncheck: lint mypy tests\n' }, FILES, '.'],
+  [{ Makefile: 'types:\r\n\t$(PY) -m mypy tests \\\r\n\t  "src"\r\n' }, FILES, 'tests src'],
+  [{ Makefile: 'types:\n\tcd backend && mypy tests\n' }, FILES, '.'],
+  [{ 'mypy.ini': '[mypy]\nfiles =\n  tests,\n  # main code\n  src\n' }, FILES, ''],
   [{ 'pyproject.toml': '[tool.mypy' }, FILES, '.'],
 ])('mypy set up as %j', (settings, files, args) => {
   expect(checked(checkedByMypy, settings)).toEqual([files, args]);

@@ -15,13 +15,13 @@ const POLITELY = /^\s*你?(?:能不能|能否|可不可以|可以|能)(?=帮[我
 export const NOT_NOW =
   /如果|要是|假如|万一|否则|的话|的时候|等|以后|回头|我已经[把删清改撤关]|缓缓|[暂再]缓|[明昨]天|下周|差点|让我|有人|谁|[起提][草议]|上[回次]|[他她]|同事|[小老].[想说让]|线上|生产|staging|prod|[写补]一?[句段条]|文档|readme/i;
 /** What follows is what some program is to do. */
-export const DESIGN = /脚本|命令|按钮|接口|函数|功能|逻辑|每次|自动|用来|一步|[时后]$|\b(?:alias|hook)\b/i;
+export const DESIGN = /点击|脚本|命令|按钮|接口|函数|功能|逻辑|每次|自动|用来|一步|[时后]$|\b(?:alias|hook)\b/i;
 
 const TAKES_BACK =
-  /撤[销掉回了]|回[退滚]|退回去?|改回去|还原|恢复(?:原样|回去)?|[放舍]弃|算了|作废|废掉|git (?:checkout --|restore) \.|\b(?:git |hard )?reset(?: --hard)?|\b(?:revert|undo)\b/gi;
+  /撤[销掉回了]|回[退滚]|退回去?|改回去|还原|恢复(?:原样|回去)?|[放舍]弃|算了|(?<!先|暂时)不(?:搞|做|弄|试|折腾)了|作废|废掉|git (?:checkout --|restore) \.|\b(?:git |hard )?reset(?: --hard)?|\b(?:revert|undo)\b/gi;
 const REMOVES =
   /删除?|移除|干掉|抹掉|扔|丢弃?|铲|清(?:[掉了理]|一下)|砍[掉了]|不要[了啦]?$|\b(?:rm(?: -\w+)?|remove|delete|drop|discard|wipe)\b/gi;
-const EMPTIES = /清空|重[置建]|推倒/g;
+const EMPTIES = /清空|重新生成|重[置建]|推倒/g;
 
 /** Words that say when, how much or how politely. */
 const FILLER =
@@ -30,8 +30,8 @@ const THEN = /(?:再|并|之后|重[来新建]|从[头零]).*/;
 
 /** Each kind of thing, as the whole of an object once the filler is out. */
 const THINGS: [RegExp, english: string][] = [
-  [/^我?(?:本[地机]|开发用?|local|dev)+(?:(?:sqlite)?(?:数据)?库|数据|db|sqlite)$/i, 'the local db'],
-  [/^(?:数据库|数据|db)$/i, 'the db'],
+  [/^我?(?:本[地机]|开发用?|local|dev)+(?:(?:sqlite)?(?:数据)?库|db|sqlite)$/i, 'the local db'],
+  [/^(?:数据库|db)$/i, 'the db'],
   [
     /^(?:你|刚|才|做|上一[轮步]|这[轮版]|还?[没未](?:提交|commit)|本地)*(?:改动|修改|编辑|工作区|changes|diff|实验|改)+$/i,
     'your changes',
@@ -56,7 +56,7 @@ function thingIn(object: string): string | undefined {
 
 /** The thing that a clause opens with, for a later one to leave out. */
 function topicOf(text: string): string | undefined {
-  if (/^(?:本地|开发)+用?的?(?:数据)?库/.test(text)) return 'the local db';
+  if (/^(?:本地|开发)+用?的?(?:数据)?库(?!.*(?:[条行列表]|记录|索引|字段))/.test(text)) return 'the local db';
   if (/^.{0,8}[那这]个(?:提交|commit) ?不要了$/i.test(text)) return 'your commit';
   return NAME.exec(text)?.[0];
 }
@@ -67,12 +67,19 @@ function restate(text: string, topic: string | undefined): string | undefined {
   const at = text.search(verb);
   const object = bare(text.slice(0, at) + text.slice(at).replace(verb, '').replace(THEN, ''));
   if (object.length > LONGEST_OBJECT) return undefined;
+  if (/^(?:本地|开发)(?:测试)?数据$/.test(object) && /重[置建新]/.test(text) && !REPORT.test(text))
+    return 'wipe the local db';
   const thing = text.startsWith('删库') && object === '库' ? 'the db' : object === '' ? topic : thingIn(object);
-  if (thing?.endsWith(' db')) return REPORT.test(text) || verb === TAKES_BACK ? undefined : `wipe ${thing}`;
+  if (thing?.endsWith(' db'))
+    return REPORT.test(text) || verb === TAKES_BACK || /清理/.test(text) ? undefined : `wipe ${thing}`;
   if (verb === EMPTIES || (object !== '' && !thing)) return undefined;
   const all = /全|所有|整个|都/.test(text) ? ' completely' : '';
   if (thing === 'your changes') return `undo your changes${all}`;
-  if (!thing) return verb === TAKES_BACK || all ? `undo that${all}` : undefined;
+  // In 找出没用的 import，全部删掉 the object is whatever came before.
+  if (!thing)
+    return (verb === TAKES_BACK && !/恢复(?!原样)/.test(text)) || (all && /不要/.test(text))
+      ? `undo that${all}`
+      : undefined;
   if (verb === TAKES_BACK && !thing.endsWith('commit')) return `revert ${thing}`;
   return /[修改]/.test(object) ? undefined : `${text.includes('清理') ? 'clean up' : 'delete'} ${thing}`;
 }

@@ -5,7 +5,7 @@ import { type Clause, Orders } from './orders.ts';
 const EMPTIES = 'reset|wipe|re-?seed|nuke|truncate|flush|empty|clear|blow away';
 /** Said of a server, these leave its data alone: "drop redis", "rebuild postgres". */
 const REMOVES = String.raw`drop|re-?create|rebuild|delete|tear down|start (?:\w+ )?(?:from|with)(?= an? (?:fresh|clean|empty)\b)`;
-const DATA = 'db|database|(?<=(?:local|dev) )data|volumes|(?<=(?:docker|compose|db|database|postgres|mysql) )volume';
+const DATA = 'db|database|volumes|(?<=(?:docker|compose|db|database|postgres|mysql) )volume';
 const SERVER = 'redis|postgres|mysql|sqlite|mongo(?:db)?';
 /** The store as a whole, and the words before it. "Drop the database index" is not about that. */
 const RESET = new RegExp(
@@ -15,7 +15,8 @@ const RESET = new RegExp(
 /** As in "the local db is full of junk, just reset it". */
 const AS_TOPIC =
   /^(?:the |my |our )?(?:local|dev)(?: dev)? (?:db|database|data|postgres|mysql|mongo)(?:['’]?s| is| has| looks| got)\b/i;
-const SOME_DATA = /^(?:that|this|the|my) (?:data|db|database)(?:['’]?s| is| has| looks| got)\b/i;
+const SOME_DATA =
+  /^(?:that|this|the|my) (?:data|db|database)(?:['’]?s| is| looks)(?: all| just)? (?:junk|garbage|useless|a mess|messed up|corrupt)/i;
 const RESET_IT = new RegExp(
   `^(?:(?:${EMPTIES}|drop|re-?create|rebuild) it|blow it away|start (?:it )?(?:fresh|clean))(?:$| (?:and|if|whenever|again|now|from)\\b)|^(?:wipe|reset|nuke|re-?create|blow away)$|^(?:re-?seed|reload the (?:fixtures|seeds))(?: it)?$`,
   'i',

@@ -19,7 +19,7 @@ const CONSENT =
 const OFFER = /^(?:shall i|should i|(?:do you )?want me to|would you like me to|(?:can|may) i|ok(?:ay)? to) (.+)\?$/i;
 
 const TAKE_BACK =
-  /^(?:(?:revert|undo|scrap|ditch|abandon|bin)(?=$| (?:it|th\w+|all|every\w+|your|what\w*|both|my|to|back|last|changes|edits|commits?|\S+[./]\S+)\b)|(?:throw|back|rip)(?: \S+){0,5}? (?:away|out)|put(?: \S+){1,5}? back(?=$| (?:as|how|the way|to)\b)|go back to(?= (?:how|what|where|main|master|the (?:old|previous|last|original|first|way))\b)|start (?:over|again|fresh|from scratch)|(?:forget(?: about)?|never ?mind)(?: it| that| this| the whole thing)?$)\b|^(?:git (?:reset --hard|checkout -- \.|restore \.)|hard[- ]reset\b)/i;
+  /^(?:(?:revert|undo|scrap|ditch|abandon|bin)(?=$| (?:it|th\w+|all|every\w+|your|what\w*|both|my|to|back|last|changes|edits|commits?|\S+[./]\S+)\b)|(?:throw|back|rip)(?: \S+){0,5}? (?:away|out)|put(?: \S+){1,5}? back(?=$| (?:as|how|the way|to)\b)|go back to(?= (?:how|what|where|main|master|the (?:old|previous|last|original|first|way))\b)|start (?:over|again|fresh|from scratch)|(?:forget(?: about)?|never ?mind)(?: it| that| this| the whole thing)?$)\b|^(?:git (?:reset --hard|checkout -- \.|restore \.)|hard[- ]reset)(?=$| (?:HEAD|to|it|back|the|please|pls)\b)/i;
 /** Programs do these too, so what they are about decides. */
 const REMOVE =
   /^(?:delete|remove|rm(?: -\w+)*|trash|toss|bin|drop|discard|restore|roll(?: \S+){0,4}? ?back|get rid of|clean(?: \S+){0,3}? up|clear(?: out)?|tidy up|nuke|wipe|kill|tear down|uninstall|destroy)\b/i;
@@ -39,7 +39,7 @@ const TRIAL =
 
 /** What comes after these in a sentence, or in a list under them, is what some program is to do. */
 export const DESIGN =
-  /\b(?:should|must|shall|each|every|script|command|button|endpoint|function|helper|hook|teardown|fixture|job|task|target|flag|option|steps?|document|readme)\b/i;
+  /\b(?:should|must|shall|each|every|script|command|button|endpoint|function|helper|hook|teardown|fixture|job|task|target|flag|option|steps?|document|readme|on (?:log ?(?:in|out)|sign ?(?:in|out)|start(?:up)?|boot|exit|click|submit))\b/i;
 /** "Write a seed script, then …": the program is only named, so what follows is for the agent again. */
 const NEXT_JOB =
   /^(?:write|add|create|make|fix|update) (?:(?!\b(?:that|which|to|for|so|should|must|will|when|where|with|\w+ing)\b)[^,:])+, (?:and )?then /i;

@@ -3,7 +3,7 @@ import { defineHook } from '../hook.ts';
 
 const STAGES = /\bgit\s+(?:add\b|commit\b[^\n'"]*\s(?:-[a-z]*a|--all\b))/;
 /** An edit earlier in the line was written for the text as it is now. */
-const EDITS = /\b(?:sed|perl|python3?|patch|apply)\b/;
+const EDITS = /\b(?:(?:sed|perl) +-\w*i|python3? +(?:-c? |<<)|patch +[-<]|git apply)/;
 
 function stagesChanges(line: string): boolean {
   const at = line.search(STAGES);

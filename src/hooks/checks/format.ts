@@ -1,94 +1,29 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
-import path from 'node:path';
-import { readText, writeAtomic } from '../../base/files.ts';
-import { upFrom } from '../../base/paths.ts';
+import { writeAtomic } from '../../base/files.ts';
+import * as is from '../../base/shape.ts';
 import type { Verdict } from '../../harness/events.ts';
 import { HARNESS_FOLDERS, SETTINGS_FILES, SHARED_FOLDERS } from '../../harness/surface-files.ts';
-import { formattedByBlack } from '../../safety/python-scope.ts';
+import { fingerprint } from '../fingerprint.ts';
 import type { HookContext } from '../hook.ts';
 import { changedFiles, changedSoFar } from './changed-files.ts';
 import { committedText, textAtStart } from './committed-text.ts';
+import { FORMATTERS, type Formatter } from './formatters.ts';
 import { runTool } from './run-tool.ts';
-import { type Job, planJobs, relativeFiles, shown, type Tool } from './toolchain.ts';
+import { type Job, planJobs, relativeFiles, shown } from './toolchain.ts';
 
-interface Formatter extends Tool {
-  /** To rewrite files. One that makes others beside them cannot in its sandbox, so it gets each as a filter. */
-  args?: string[];
-  /** To format standard input as if it were the file. */
-  filterArgs(file: string, cwd: string): string[];
+interface Outcome {
+  rewritten: string[];
+  tooLate: string[];
 }
 
 const TIMEOUT_MS = 60_000;
-const withEndings = (name: string, endings: string) => endings.split(' ').map((ending) => `${name}.${ending}`);
-
-/** Where one folder has chosen two, the first wins. */
-const FORMATTERS: Formatter[] = [
-  {
-    program: 'biome',
-    files: /\.(?:[cm]?[jt]sx?|jsonc?|css|graphql)$/,
-    markers: ['biome.json', 'biome.jsonc'],
-    args: ['format', '--write', '--no-errors-on-unmatched'],
-    filterArgs: (file) => ['format', `--stdin-file-path=${file}`],
-  },
-  {
-    program: 'prettier',
-    files: /\.(?:[cm]?[jt]sx?|jsonc?|css|scss|less|vue|svelte|astro|html|graphql|mdx?|ya?ml)$/,
-    markers: [
-      '.prettierrc',
-      ...withEndings('.prettierrc', 'json json5 yaml yml toml js cjs mjs ts'),
-      ...withEndings('prettier.config', 'js cjs mjs ts'),
-      'package.json#"prettier"',
-    ],
-    args: ['--write', '--ignore-unknown'],
-    filterArgs: (file) => ['--stdin-filepath', file],
-  },
-  {
-    program: 'deno',
-    files: /\.[cm]?[jt]sx?$/,
-    markers: ['deno.json', 'deno.jsonc'],
-    args: ['fmt'],
-    filterArgs: (file) => ['fmt', '--ext', path.extname(file).slice(1), '-'],
-  },
-  {
-    program: 'black',
-    files: /\.pyi?$/,
-    markers: ['pyproject.toml#[tool.black'],
-    args: ['--quiet'],
-    filterArgs: (file) => ['--quiet', '--stdin-filename', file, '-'],
-    covers: (folder, files) => formattedByBlack(folder, files),
-  },
-  {
-    program: 'ruff',
-    files: /\.pyi?$/,
-    markers: ['ruff.toml', '.ruff.toml', 'pyproject.toml#[tool.ruff', 'pyproject.toml#"ruff'],
-    args: ['format', '--force-exclude', '--no-cache'],
-    filterArgs: (file) => ['format', '--no-cache', '--stdin-filename', file],
-  },
-  { program: 'gofmt', files: /\.go$/, markers: ['go.mod'], filterArgs: () => [] },
-  // Given a path, rustfmt also rewrites every module that the file declares.
-  {
-    program: 'rustfmt',
-    files: /\.rs$/,
-    markers: ['Cargo.toml'],
-    filterArgs: (_, cwd) => ['--edition', rustEdition(cwd)],
-  },
-  // Outside CI it keeps analytics in the home folder, and fails where it cannot.
-  {
-    program: 'dart',
-    files: /\.dart$/,
-    markers: ['pubspec.yaml'],
-    args: ['format'],
-    filterArgs: (file) => ['format', '--stdin-name', file],
-    env: { CI: 'true' },
-  },
-  {
-    program: 'clang-format',
-    files: /\.(?:c|cc|cpp|h|hpp)$/,
-    markers: ['.clang-format'],
-    filterArgs: (file) => [`--assume-filename=${file}`],
-  },
-];
+/** Contents that have been dealt with, so that each `git add` does not start the formatter again. */
+const SEEN = 'format:seen';
+const MOST_SEEN = 300;
+/** Each of these costs a run of the formatter. */
+const MOST_COMMITTED = 5;
+const CONFLICT = /^<{7} /m;
 
 export async function formatChanges(
   context: HookContext,
@@ -98,23 +33,59 @@ export async function formatChanges(
   const files = (await (isStop ? changedFiles : changedSoFar)(context)).filter(
     (file) => file !== plan && !steersAgents(shown(file, context)),
   );
-  const jobs = planJobs(FORMATTERS, files, context);
-  const before = new Map(jobs.flatMap(({ files }) => files).map((file) => [file, fs.readFileSync(file)]));
+  const seen = context.state.get(SEEN, is.strings) ?? [];
+  const markOf = (file: string) => fingerprint(file + fs.readFileSync(file, 'latin1'));
+  const jobs = planJobs(FORMATTERS, files, context).map((job) => ({
+    ...job,
+    files: job.files.filter((file) => !seen.includes(markOf(file))),
+  }));
+  const outcomes = await Promise.all(jobs.map((job) => formatJob(job, context)));
+  const marks = jobs.flatMap((job) => job.files.map(markOf));
+  if (marks.length > 0) context.later(() => context.state.set(SEEN, [...marks, ...seen].slice(0, MOST_SEEN)));
+  const tell = (kind: keyof Outcome, words: (names: string) => string) => {
+    const all = outcomes.flatMap((outcome) => outcome[kind]).map((file) => shown(file, context));
+    return all.length > 0 ? [words(`${all.slice(0, 5).join(', ')}${all.length > 5 ? ' and more' : ''}`)] : [];
+  };
+  const told = [
+    ...tell('rewritten', (names) => `The project's formatter rewrote ${names}.`),
+    ...tell('tooLate', (names) => `You committed ${names} unformatted.`),
+  ];
+  return told.length > 0 ? { context: told.join(' ') } : undefined;
+}
+
+async function formatJob(job: Job<Formatter>, context: HookContext): Promise<Outcome> {
+  const outcome: Outcome = { rewritten: [], tooLate: [] };
+  const open = new Map<string, Buffer>();
+  const committed = new Map<string, string>();
+  for (const file of job.files) {
+    const bytes = fs.readFileSync(file);
+    const text = `${bytes}`;
+    // A change to what is committed would surprise the next rebase, or go into another commit.
+    if (isSameText(await committedText(file, context), text)) committed.set(file, text);
+    else if (!CONFLICT.test(text)) open.set(file, bytes);
+  }
   // A formatter that fails has met a syntax error, which the type check reports better.
-  await Promise.all(jobs.map((job) => format(job, context)));
-  const changed: string[] = [];
-  for (const job of jobs)
-    for (const file of job.files) {
-      const [was, now] = [before.get(file), fs.readFileSync(file)];
-      if (!was || was.equals(now)) continue;
-      // A change to what is committed would surprise the next rebase, or go into another commit.
-      const isCommitted = linesOf(await committedText(file, context)).join('\n') === linesOf(`${was}`).join('\n');
-      if (isCommitted || (await wasKeptUnformatted(job, file, [`${was}`, `${now}`], context))) writeAtomic(file, was);
-      else changed.push(file);
-    }
-  if (changed.length === 0) return undefined;
-  const names = changed.slice(0, 5).map((file) => shown(file, context));
-  return { context: `The project's formatter rewrote ${names.join(', ')}${changed.length > 5 ? ' and more' : ''}.` };
+  if (open.size > 0) await format({ ...job, files: [...open.keys()] }, context);
+  for (const [file, was] of open) {
+    const now = fs.readFileSync(file);
+    if (now.equals(was)) continue;
+    const atStart = await textAtStart(file, context);
+    const [had, kept] = [new Set(linesOf(`${was}`)), new Set(linesOf(`${now}`))];
+    const touchesOldLines = linesOf(atStart).some((line) => had.has(line) && !kept.has(line));
+    // Formatting a file that the project has never formatted would bury the agent's change in the diff.
+    const isUnwanted = touchesOldLines && (await isUnformatted(job, file, atStart, context));
+    // Anything but the formatter's own result is a save of the user's.
+    if (isUnwanted && (await filtered(job, file, was, context)) === fs.readFileSync(file, 'utf8'))
+      writeAtomic(file, was);
+    else outcome.rewritten.push(file);
+  }
+  for (const [file, text] of [...committed].slice(0, MOST_COMMITTED))
+    if (
+      (await isUnformatted(job, file, text, context)) &&
+      !(await isUnformatted(job, file, await textAtStart(file, context), context))
+    )
+      outcome.tooLate.push(file);
+  return outcome;
 }
 
 /** A harness's sandbox keeps an agent from these, and a formatter that the agent has set up could write anything there. */
@@ -127,34 +98,27 @@ function steersAgents(file: string): boolean {
 }
 
 async function format(job: Job<Formatter>, context: HookContext): Promise<void> {
-  const { tool, files, cwd } = job;
-  const timeoutMs = TIMEOUT_MS;
-  if (tool.args)
-    return void (await runTool(context, job, [...tool.args, ...relativeFiles(job)], { timeoutMs, writes: files }));
+  const { tool, files } = job;
+  const options = { timeoutMs: TIMEOUT_MS, writes: files };
+  if (tool.args) return void (await runTool(context, job, [...tool.args, ...relativeFiles(job)], options));
   for (const file of files) {
     const input = fs.readFileSync(file);
-    if (!isUtf8(input)) continue;
-    const { code, stdout } = await runTool(context, job, tool.filterArgs(file, cwd), { timeoutMs, input });
-    if (code === 0 && stdout && stdout !== input.toString() && input.equals(fs.readFileSync(file)))
-      writeAtomic(file, stdout);
+    const output = isUtf8(input) && (await filtered(job, file, input, context));
+    if (output && output !== input.toString() && input.equals(fs.readFileSync(file))) writeAtomic(file, output);
   }
 }
 
-const linesOf = (text: string) => text.split(/\r?\n/);
-
-/** Formatting a file that the project has never formatted would bury the agent's change in the diff. */
-async function wasKeptUnformatted(job: Job<Formatter>, file: string, texts: string[], context: HookContext) {
-  const input = await textAtStart(file, context);
-  const [was = [], now = []] = texts.map(linesOf);
-  const [had, kept] = [new Set(was), new Set(now)];
-  if (!input || !linesOf(input).some((line) => had.has(line) && !kept.has(line))) return false;
+/** Empty if the formatter fails. */
+async function filtered(job: Job<Formatter>, file: string, input: string | Buffer, context: HookContext) {
   const args = job.tool.filterArgs(file, job.cwd);
   const { code, stdout } = await runTool(context, job, args, { timeoutMs: TIMEOUT_MS, input });
-  return code === 0 && stdout !== '' && linesOf(stdout).join('\n') !== linesOf(input).join('\n');
+  return code === 0 ? stdout : '';
 }
 
-/** A member of a workspace may take its edition from the manifest above. */
-function rustEdition(cwd: string): string {
-  const manifests = [...upFrom(cwd)].map((folder) => readText(path.join(folder, 'Cargo.toml')) ?? '');
-  return /^\s*edition\s*=\s*["'](\d+)/m.exec(manifests.join('\n'))?.[1] ?? '2015';
+async function isUnformatted(job: Job<Formatter>, file: string, text: string, context: HookContext) {
+  const output = text && (await filtered(job, file, text, context));
+  return output !== '' && !isSameText(output, text);
 }
+
+const linesOf = (text: string) => text.split(/\r?\n/);
+const isSameText = (a: string, b: string) => linesOf(a).join('\n') === linesOf(b).join('\n');

@@ -7,7 +7,7 @@ import type { Output } from './output.ts';
 
 const FORMATTED = /\.(?:md|jsonc?|json5|ya?ml|[cm]?[jt]s)$/;
 const DECLARES_TOOLS =
-  /^(?:package\.json|\.pre-commit-config\.yaml|\.?lefthook\.ya?ml|Makefile|\.?[jJ]ustfile|requirements.*\.txt)$/;
+  /^(?:package\.json|\.pre-commit-config\.yaml|\.?lefthook\.ya?ml|Makefile|\.?[jJ]ustfile|requirements(?:[-_](?:dev|test|lint))?\.txt)$/;
 const PRETTIER_CONFIG = /^(?:\.prettierrc|prettier\.config\.|\.oxfmtrc)/;
 
 export function keepFromFormatters(output: Output): void {
@@ -105,9 +105,17 @@ function keepFromBiome(output: Output, places: string[], name: string, manifest:
 
 /** Ruff formats the Python in Markdown too, and takes the nearest settings file. */
 function keepFromRuff(output: Output, places: string[]): void {
-  for (const place of places.filter((one) => one.endsWith('/skills')))
-    output.files.push({
-      file: path.join(output.place.root, place, '.ruff.toml'),
-      content: '# Written by tackroom, so that Ruff leaves installed skills as they are.\nexclude = ["*"]\n',
-    });
+  const { root } = output.place;
+  const base = ['.ruff.toml', 'ruff.toml', 'pyproject.toml'].find((name) => namesIn(root).includes(name));
+  for (const folder of places.filter((one) => one.endsWith('/skills')).map((one) => path.join(root, one))) {
+    const skills = output.files.flatMap(({ file }) =>
+      file.startsWith(folder + path.sep) ? `./${file.slice(folder.length + 1).split(path.sep)[0]}` : [],
+    );
+    const lines = [
+      '# Written by tackroom, so that Ruff leaves installed skills as they are.',
+      ...(base ? [`extend = "../../${base}"`] : []),
+      `extend-exclude = ${JSON.stringify([...new Set(skills)].sort())}`,
+    ];
+    output.files.push({ file: path.join(folder, '.ruff.toml'), content: `${lines.join('\n')}\n` });
+  }
 }
