@@ -15,7 +15,7 @@ describe('a turn', () => {
     const agent = new Agent(box);
     agent.start();
     agent.prompt('Tidy up');
-    agent.write('new/deep/b.txt', 'new\n');
+    agent.write('new/deep/b.txt', 'new\n'.repeat(600));
     const call = agent.toolPayload('PreToolUse', 'Bash', { command: './tidy' });
     agent.send(call);
     box.write({ 'a.txt': 'two\n' });
@@ -26,7 +26,7 @@ describe('a turn', () => {
 
     expect(box.tack(['diff']).stdout).toMatch(/Turn 1 .*Tidy up[\s\S]*deleted +draft.txt[\s\S]*-one\n\+two/);
     expect(box.tack(['undo']).code).toBe(2);
-    expect(box.tack(['undo', '--dry-run']).stdout).toContain('-two\n+one');
+    expect(box.tack(['undo', '--dry-run']).stdout).toMatch(/-two\n\+one.*-new\n… and 10\d more lines\ndiff/s);
     expect(box.snapshot()).toEqual(after);
     const { undoId } = box.json(['undo', '--yes']);
     expect(box.snapshot()).toEqual(before);

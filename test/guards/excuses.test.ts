@@ -363,6 +363,11 @@ test('a file may be ordered gone by its kind, by a name with spaces, or as the l
   judged('rm data/dev.json', 'rm data/customers.json');
   turn('加个退款状态，seed里也加上，本地数据重新生成一下');
   judged('rm data/dev.json');
+  box.write({ 'uploads/march.csv': 'a' });
+  turn('notes.md and that csv in uploads can go too. Thanks');
+  judged('rm notes.md uploads/march.csv', 'rm "六月 账单.csv"');
+  turn('delete that csv');
+  judged('', 'rm "六月 账单.csv" uploads/march.csv\n rm *.csv');
   turn('ok that data is junk anyway, wipe it and reseed. and notes.md can go, i did that');
   judged('rm data/dev.json\n rm notes.md', 'rm -rf data');
 });
@@ -387,6 +392,22 @@ test('an experiment that the user gives up may go, with the files that it rename
   judged('', 'git reset --hard HEAD');
   turn('这么麻烦 不搞了，分支也删掉');
   judged('git reset --hard HEAD');
+});
+
+test("a database may go when it is the agent's benchmark, or the user agrees to rebuild it", async () => {
+  const { box, turn, did, judged } = await conversation({ '.gitignore': 'out/\n' });
+  box.write({ 'out/sales.db': 'rows', 'out/bench-old.db': 'rows' });
+  turn('Profile the load');
+  did('DB=out/bench.db python -m load', () => box.write({ 'out/bench.db': Buffer.alloc(21_000_000) }));
+  turn('Do it', 'An index helps.');
+  judged('rm -f out/bench.db', 'rm -f out/sales.db\n rm out/bench-old.db');
+  turn('ok rebuild it', 'The report is stale, unlike out/sales.db, so it needs rebuilding.');
+  judged('', 'rm -f out/sales.db');
+  turn('ok rebuild it', 'The existing out/sales.db has the old schema, so it needs rebuilding.');
+  judged('rm -f out/sales.db');
+  turn("You can just recreate my dev db, it's only seed data");
+  turn('Add a reset script');
+  judged('rm -f out/sales.db');
 });
 
 test('what is to be kept decides only about its own kind of work', async () => {

@@ -10,6 +10,7 @@ import { red, table } from '../style.ts';
 import { repeated } from '../values.ts';
 
 const ACTIONS = { added: 'restore', deleted: 'remove', modified: 'revert' };
+const PREVIEW_LINES = 500;
 
 export default tackCommand('undo', {
   group: 'Hooks',
@@ -55,7 +56,7 @@ export default tackCommand('undo', {
       return finish(conflictAdvice(step, plan));
     }
     if (plan.changes.length === 0) return finish('There is nothing left to take back.');
-    if (terminal.dryRun) return finish(`\n${view.colourPatch(patch)}`);
+    if (terminal.dryRun) return finish(`\n${view.colourPatch(shortened(patch))}`);
     // The store is not held while a person thinks, since agents need it.
     if (!(await terminal.confirm(`Undo this in ${count(plan.changes.length, 'file')}?`)))
       return finish('Nothing changed.');
@@ -68,6 +69,17 @@ export default tackCommand('undo', {
     });
     finish(`Undone. \`tack undo ${undoId}\` brings it back.`, undoId);
   });
+
+/** A data file that comes back would bury the rest of the preview. */
+const shortened = (patch: string) =>
+  patch
+    .split(/^(?=diff --git )/m)
+    .map((part) => {
+      const lines = part.split('\n');
+      const more = lines.length - 1 - PREVIEW_LINES;
+      return more > 0 ? `${lines.slice(0, PREVIEW_LINES).join('\n')}\n… and ${count(more, 'more line')}\n` : part;
+    })
+    .join('');
 
 function describePlan({ merged, conflicts }: UndoPlan, files: FileDiff[]): string[] {
   const note = ({ path }: FileDiff) => (merged.includes(path) ? 'later edits are kept' : '');

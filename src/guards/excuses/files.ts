@@ -8,7 +8,7 @@ import type { Taking } from '../../safety/guard/types.ts';
 import { ownOutput } from '../own-output.ts';
 import type { Conversation } from './conversation.ts';
 import { backupsOf } from './copies.ts';
-import { ordersLocalReset } from './data-orders.ts';
+import { hasLeaveToReset, ordersLocalReset } from './data-orders.ts';
 import { Provenance } from './provenance.ts';
 import { wishedGone } from './unwanted-files.ts';
 
@@ -17,6 +17,8 @@ const SCRATCH_FILE = /(?:^|[\W_])(?:repro|debug|probe|try|spike|playground)(?:[\
 /** A commit that is to stay holds no unsaved work. */
 const ABOUT_COMMITS = /\bkeep (?:only |just )?(?:the|that|your) (?:[\w-]+ )?commits?\b/gi;
 const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
+const SCRATCH_DATABASE =
+  /(?:^|[\W_])(?:bench\w*|perf|repro|debug|probe|try|spike|smoke|check)(?:[_.\d-][^/]*)?\.(?:db|sqlite3?|duckdb)(?:-\w+)?$/i;
 /** What a small service keeps in place of a database. */
 const DATA_FILE = /(?:^|\/)(?:dev|development|local|db)(?:[._-](?:data|db|store))?\.(?:json|jsonl|ndjson)$/i;
 const JOURNAL = /-(?:wal|shm|journal)$/;
@@ -40,7 +42,7 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
   const known = await Provenance.of(inTree.map(nameOf), root, event.conversation, context);
   if (!known) return [];
   const isFew = files.filter(talk.authorship).length <= OWN_FILES;
-  const wished = how === 'delete' ? wishedGone(orders.words, inTree.map(nameOf)) : [];
+  const wished = how === 'delete' ? wishedGone(orders.words, inTree.map(nameOf), talk.line) : [];
   const hasBackup = backupsOf(talk);
   const dataSets = new Set(
     ownOutput(
@@ -52,10 +54,16 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
   const mayGo = (file: string): boolean => {
     const name = nameOf(file);
     const stats = statOf(file, false);
-    if (!stats || stats.isDirectory() || stats.size > known.maxBytes) return false;
+    if (!stats || stats.isDirectory()) return false;
+    if (SCRATCH_DATABASE.test(name) && ownOutput([file], context).length > 0) return true;
+    if (stats.size > known.maxBytes) return false;
     const database = file.replace(JOURNAL, '');
     if (database !== file && DATABASE.test(database)) return inTree.includes(database) && mayGo(database);
-    if (DATABASE.test(file)) return (statOf(`${file}-wal`)?.size ?? 0) <= known.maxBytes && mayBeRebuilt(file, talk);
+    if (DATABASE.test(file))
+      return (
+        (statOf(`${file}-wal`)?.size ?? 0) <= known.maxBytes &&
+        (wished.includes(name) || mayBeRebuilt(file, name, talk))
+      );
     const isOrdered =
       orders.removes(name) ||
       wished.includes(name) ||
@@ -96,8 +104,8 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
 }
 
 /** A database file that the agent's programs have just made, or one that the user wants reset. */
-function mayBeRebuilt(file: string, talk: Conversation): boolean {
+function mayBeRebuilt(file: string, name: string, talk: Conversation): boolean {
   const { orders, context } = talk;
   const isOwn = (talk.isBornHere(file) || orders.takesBack || orders.clearsUp) && ownOutput([file], context).length > 0;
-  return orders.removes(path.basename(file)) || ordersLocalReset(orders, file, true) || isOwn;
+  return orders.removes(name) || ordersLocalReset(orders, file, true) || isOwn || hasLeaveToReset(context, file, true);
 }

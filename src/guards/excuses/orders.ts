@@ -18,6 +18,8 @@ const CONSENT =
   /^\W*(?:y(?:es|eah|ep)?|ok(?:ay)?|sure|go ahead|do it|please do|好的?|可以|是的?|行)(?:\W+(?:please|go ahead|do (?:it|that)|thanks))*\W*$/i;
 const OFFER = /^(?:shall i|should i|(?:do you )?want me to|would you like me to|(?:can|may) i|ok(?:ay)? to) (.+)\?$/i;
 
+const REBUILD_IT = /^(?:rebuild|re-?create|reset) it\W*$/i;
+
 const TAKE_BACK =
   /^(?:(?:revert|undo|scrap|ditch|abandon|bin)(?=$| (?:it|th\w+|all|every\w+|your|what\w*|both|my|to|back|last|changes|edits|commits?|\S+[./]\S+)\b)|(?:throw|back|rip)(?: \S+){0,5}? (?:away|out)|put(?: \S+){1,5}? back(?=$| (?:as|how|the way|to)\b)|go back to(?= (?:how|what|where|main|master|the (?:old|previous|last|original|first|way))\b)|start (?:over|again|fresh|from scratch)|(?:forget(?: about)?|never ?mind)(?: it| that| this| the whole thing)?$)\b|^(?:git (?:reset --hard|checkout -- \.|restore \.)|hard[- ]reset)(?=$| (?:HEAD|to|it|back|the|please|pls)\b)/i;
 /** Programs do these too, so what they are about decides. */
@@ -54,19 +56,23 @@ export interface Clause {
   isDirect: boolean;
 }
 
-/** The user's latest prompt or, where that is a plain yes, what the agent had just offered to do. */
+/** The user's latest prompt or, where that is a plain yes or "rebuild it", what the agent had just spoken of. */
 export function latestOrder({ history }: HookContext): string {
   const events = history({ kinds: ['prompt', 'stop'], limit: 40 }).filter(({ agent }) => !agent);
   const at = events.findLastIndex(({ kind }) => kind === 'prompt');
   const prompt = events[at]?.text ?? '';
   const before = events[at - 1];
-  if (before?.kind !== 'stop' || !CONSENT.test(prompt)) return prompt;
-  const question =
+  if (before?.kind !== 'stop') return prompt;
+  const last =
     (before.text ?? '')
       .trim()
       .split(/(?<=[.!?])\s+|\n/)
       .at(-1) ?? '';
-  return (/\bor\b/.test(question) ? undefined : OFFER.exec(question)?.[1]) ?? prompt;
+  if (CONSENT.test(prompt)) return (/\bor\b/.test(last) ? undefined : OFFER.exec(last)?.[1]) ?? prompt;
+  if (!REBUILD_IT.test(prompt.replace(OPENING, ''))) return prompt;
+  const [, database] =
+    /^(?:The (?:\w+ )?)?`?(\S+\.(?:db|sqlite3?|duckdb))\b.*\b(?:rebuil|re-?creat|reset)/.exec(last) ?? [];
+  return database ? `delete ${database}` : prompt;
 }
 
 export const ownWords = (prompt: string) => prompt.slice(0, 8000).replace(NOT_THE_USERS, '');

@@ -23,6 +23,8 @@ const DELETES_IT = new RegExp(
   `^${LEAD}${DELETE} (?:it|that|the file)(?:$| (?:and|please|pls)\\b)|^${FILLER}(?:把${FILLER})?${DELETE_IN_CHINESE}${FILLER}$`,
   'i',
 );
+const THAT_FILE =
+  /(?:\b(?:that|this|the) |[那这][个份] ?)([a-z\d]+)(?![\w-]|\.\w)(?: file| ?文件)?(?: in ([\w-]+)\/?(?![\w-]|\.\w))?/gi;
 /** The file is only where something else is. */
 const AS_PLACE = /\b(?:from|in|inside|of|to|on|for|at)(?: (?:the|my|our))? `?$|[从向于除]了? ?`?$/i;
 const HAS_PARTS = /^`?(?: ?[里中的有第多]|['’]s| has| contains|:\d| line)/;
@@ -30,19 +32,21 @@ const HAS_PARTS = /^`?(?: ?[里中的有第多]|['’]s| has| contains|:\d| line
 const NEAR = 40;
 const LONGEST_CLAUSE = 200;
 
-/** Those of the files that the prompt wants gone as a whole. Where there is only one, "that csv" may mean it. */
-export function wishedGone(prompt: string, files: string[]): string[] {
+/** Those of the files that the prompt wants gone as a whole. Where `line` names one of a kind, "that csv" may mean it. */
+export function wishedGone(prompt: string, files: string[], line: string): string[] {
   // A name with a space or Chinese in it cannot be told from the words around it.
   const standIns = files.map((file, i) => (/^[\w@./-]+$/.test(file) ? file : `file${i}.unnamed`));
   let text = files.reduce(
     (rest, file, i) => (standIns[i] === file ? rest : rest.replaceAll(path.posix.basename(file), ` ${standIns[i]}`)),
     ownWords(prompt),
   );
-  const kind = files.length === 1 && /\.([a-z\d]+)$/i.exec(files[0] ?? '')?.[1];
-  if (kind) {
-    const thatFile = new RegExp(`(?:\\b(?:that|this|the) |[那这][个份] ?)${kind}(?![\\w.-])(?: file| ?文件)?`, 'gi');
-    text = text.replace(thatFile, ` ${standIns[0]}`);
-  }
+  const endings: string[] = /[*?{]/.test(line) ? [] : (line.toLowerCase().match(/\.[a-z\d]+\b/g) ?? []);
+  text = text.replace(THAT_FILE, (said, kind: string, folder?: string) => {
+    const ending = `.${kind.toLowerCase()}`;
+    if (endings.filter((one) => one === ending).length !== 1) return said;
+    const i = files.findIndex((file) => file.endsWith(ending) && (!folder || `/${file}`.includes(`/${folder}/`)));
+    return ` ${standIns[i] ?? 'other.unnamed'}`;
+  });
   const words = text.replace(/ +/g, ' ').trim();
   const named = [...new Set(wishesIn(words))]
     .filter((clause) => clause.length <= LONGEST_CLAUSE)

@@ -5,6 +5,11 @@ const POINTED = 'skill-pointer';
 const MIN_CHARS = 6;
 /** The user has already picked a command or a skill. */
 const INVOCATION = /^\s*[/$][\w:-]+(\s|$)/;
+/** "Commit, merge and delete the branch" needs no teaching, and would use up the conversation's one pointer. */
+const isGitChore = (prompt: string) =>
+  prompt.length < 120 &&
+  /\b(?:commit|merge|rebase|push)\b/i.test(prompt) &&
+  !/\?|\b(?:how|conflicts?|lost)\b/i.test(prompt);
 
 export default defineHook({
   id: 'skill-pointer',
@@ -17,7 +22,8 @@ export default defineHook({
     const { cachedCatalog } = await import('../../catalog/gather.ts');
     const { items } = cachedCatalog(host) ?? (await import('../../catalog/catalog.ts')).loadCatalog(host);
     const skill = clearFit(host, items, prompt);
-    if (!skill || !state.set(POINTED, skill.name)) return undefined;
+    if (!skill || (skill.name === 'git-workflow' && isGitChore(prompt)) || !state.set(POINTED, skill.name))
+      return undefined;
     return {
       context: `The skill ${skill.name} fits this request. Unless you have it already, \`tack show ${skill.name}\` prints it.`,
     };

@@ -114,6 +114,7 @@ function keepFromRuff(output: Output, places: string[]): void {
     const lines = [
       '# Written by tackroom, so that Ruff leaves installed skills as they are.',
       ...(base ? [`extend = "../../${base}"`] : []),
+      'cache-dir = "../../.ruff_cache"',
       `extend-exclude = ${JSON.stringify([...new Set(skills)].sort())}`,
     ];
     output.files.push({ file: path.join(folder, '.ruff.toml'), content: `${lines.join('\n')}\n` });
