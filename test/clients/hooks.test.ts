@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
@@ -114,10 +115,12 @@ test('Claude Code does not wait for the hooks after a read, and still gets what 
   expect(after.map(({ tool }) => tool).sort()).toEqual(['read', 'read', 'shell', 'shell']);
 });
 
-test("Claude Code leaves an ordinary command's result in the engine's mailbox", async () => {
+test("Claude Code leaves a routine command's result in the engine's mailbox", async () => {
   const box = await setUp('claude', {});
   const folder = `${box.data}/engine/${await startEngine(box)}`;
-  const steps = [{ shell: 'touch running; until [ -e linked ]; do sleep 0.1; done; echo left' }, { shell: 'true' }];
+  // The command lasts until something is written to this pipe.
+  execFileSync('mkfifo', [box.path('gate')]);
+  const steps = [{ shell: 'touch running; wc -c gate' }, { shell: 'true' }];
   const run = runClient('claude', box, { steps });
   const link = () => {
     expect(box.exists('running')).toBe(true);
@@ -125,9 +128,10 @@ test("Claude Code leaves an ordinary command's result in the engine's mailbox", 
     fs.linkSync(`${folder}/${mailbox}/result`, box.path('linked'));
   };
   await vi.waitFor(link, { timeout: 120_000 });
+  await fs.promises.writeFile(box.path('gate'), 'open');
   const { code, stderr } = await run;
   expect(code, stderr).toBe(0);
-  expect(JSON.parse(box.read('linked')).tool_response.stdout).toBe('left');
+  expect(JSON.parse(box.read('linked')).tool_response.stdout).toBe('4 gate');
   const calls = box.json(['log']).events.filter(({ tool }) => tool === 'shell');
   expect(calls.map(({ outcome }) => outcome)).toEqual([undefined, 'success', undefined, 'success']);
 });
