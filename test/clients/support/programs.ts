@@ -4,6 +4,7 @@ import path from 'node:path';
 import { CACHE, outsidePackage } from '../../support/outside-package.ts';
 
 const NODE = '24.16.0';
+const NODE_LTS = '26.10.0';
 const RIPGREP = '15.2.0';
 
 /** Installs a program from conda-forge, once per machine. Returns its path. */
@@ -32,6 +33,8 @@ export function nodeFor(oldest: string) {
   const isEnough = process.versions.node.localeCompare(oldest, 'en', { numeric: true }) >= 0;
   return isEnough ? process.execPath : condaProgram('nodejs', NODE, 'node');
 }
+
+export const ltsNode = () => condaProgram('nodejs', NODE_LTS, 'node');
 
 function onPathOrConda(name: string, version: string, program: string) {
   const onPath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, program));
