@@ -2,13 +2,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse } from 'smol-toml';
+import { unlessItFails } from '../base/errors.ts';
 import { peekJson, valueAt } from '../base/json.ts';
 import { toPosix } from '../base/paths.ts';
 import { namesIn, smallText } from './disk.ts';
 import { matchesGlobs } from './guard/names.ts';
 
-const SCRIPTS =
-  /^(?:(?:GNU)?makefile|\.?justfile|tox\.ini|pyproject\.toml|taskfile\.ya?ml|\.gitlab-ci\.yml)$|\.(?:sh|ya?ml)$/i;
+const SCRIPTS = /^(?:(?:GNU)?makefile|\.?justfile|tox\.ini|pyproject\.toml)$|\.(?:sh|ya?ml)$/i;
 /** Where a command begins, and not in a step's name or a list of make targets. */
 const MYPY_CALL =
   /(?:^|&&|;|\brun:|= *["']?)[ \t]*(?:- |[-@])?(?:(?:uv|poetry|pdm|pipenv|hatch) run |\S+ -m |\$[({]\w+[)}] )*(?:\S*\/)?mypy +([^\n;&|#]+)/gm;
@@ -19,14 +19,12 @@ const strings = (value: unknown) => [value].flat().filter((one) => typeof one ==
 const entries = (value: unknown) =>
   strings(value).flatMap((one) => one.split(',').flatMap((entry) => entry.trim() || []));
 
-function tableOf(folder: string, tool: string): unknown {
-  try {
-    return valueAt(parse(textOf(folder, 'pyproject.toml')), ['tool', tool]);
-  } catch {
-    // The checker will say what is wrong with it.
-    return undefined;
-  }
-}
+/** The tool itself will say what is wrong with a file that does not parse. */
+const tableOf = (folder: string, tool: string) =>
+  valueAt(
+    unlessItFails(() => parse(textOf(folder, 'pyproject.toml'))),
+    ['tool', tool],
+  );
 
 function iniSection(text: string): Record<string, string> | undefined {
   const section = /^\[mypy\][^\n]*((?:\n(?!\[)[^\n]*)*)/m.exec(text.replace(/^[ \t]*[#;].*\r?\n/gm, ''))?.[1];
@@ -84,12 +82,8 @@ export function mypyArguments(folder: string): string[] {
 
 function matchesPython(pattern: string, name: string): boolean {
   const source = /^\s*\(\?x\)/.test(pattern) ? pattern.replace(/\(\?x\)|#.*|\s/g, '') : pattern;
-  try {
-    return new RegExp(source).test(name);
-  } catch {
-    // Python's syntax alone, so the file is checked.
-    return false;
-  }
+  // With syntax that only Python has, the file is checked.
+  return unlessItFails(() => new RegExp(source).test(name)) ?? false;
 }
 
 /** Each folder on the way down is tried as well, with a slash at its end. */

@@ -38,11 +38,12 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
   if (inTree.length === 0) return [];
   const folders = (file: string) =>
     [...upFrom(path.dirname(file))].filter((one) => one !== root && isInside(root, one));
+  const names = inTree.map(nameOf);
   const named = [...new Set(inTree.flatMap(folders))].filter((folder) => orders.removes(nameOf(folder)));
-  const known = await Provenance.of(inTree.map(nameOf), root, event.conversation, context);
+  const known = await Provenance.of(names, root, event.conversation, context);
   if (!known) return [];
   const isFew = files.filter(talk.authorship).length <= OWN_FILES;
-  const wished = how === 'delete' ? wishedGone(orders.words, inTree.map(nameOf), talk.line) : [];
+  const wished = how === 'delete' ? wishedGone(orders.words, names, talk.line) : [];
   const hasBackup = backupsOf(talk);
   const dataSets = new Set(
     ownOutput(

@@ -12,6 +12,8 @@ const NEGATION = /(?:\b(?:not|never(?! ?mind)|without|dont|nor)\b|n['’]t\b|不
 /** "If you need to" leaves the choice to the agent. */
 export const CONDITION =
   /\b(?:if(?! (?:(?:you|u) (?:need|have to|want|must|like)|need(?:ed| be)|necessary|(?:it|that)['’]?s (?:easier|simpler|quicker)))|unless|when|once|until|otherwise)\b|如果|要是|否则/i;
+/** A question that is an order. */
+export const POLITE = /\b(?:can|could|would|will) you\b/i;
 const OPENING =
   /^(?:(?:(?:it['’]?s )?(?:fine|safe|ok(?:ay)?) to|please|pls|also|and|then|now|just|ok(?:ay)?|so|actually|yes|yeah|no|nope|nah|hmm+|let['’]?s|we(?: can| should|['’]ll)|you (?:can|may)|go ahead and|feel free to|(?:can|could|would|will) you|i(?: want|['’]d like|\sneed)(?: you)? to|first|finally)\b\W*|[-*•]\s+|\d+[.)]\s+)*/i;
 const CONSENT =
@@ -90,7 +92,7 @@ function clausesAsWritten(prompt: string): Clause[] {
     .flatMap((sentence) => {
       const above = /^(?:[-*•]|\d+[.)])\s/.test(sentence) ? heading : '';
       if (!above && sentence) heading = sentence;
-      if (/[?？]$/.test(sentence) && !/\b(?:can|could|would|will) you\b/i.test(sentence)) return [];
+      if (/[?？]$/.test(sentence) && !POLITE.test(sentence)) return [];
       const conditional = CONDITION.test(sentence) || CHINESE.test(sentence.replace(/\S+\.\w+|["'`“].*["'`”]/g, ''));
       const from = NEXT_JOB.exec(sentence)?.[0].length ?? 0;
       return sentence

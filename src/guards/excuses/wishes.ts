@@ -2,11 +2,10 @@
 // Words may come in any order, in English or Chinese. Whatever makes a clause a question, a ban, a report or a plan
 // rules it out.
 import { DESIGN, NOT_NOW, statementsIn } from './chinese-orders.ts';
-import { CONDITION, DESIGN as DESIGN_IN_ENGLISH, ownWords } from './orders.ts';
+import { CONDITION, DESIGN as DESIGN_IN_ENGLISH, ownWords, POLITE } from './orders.ts';
 
 const CLAUSE_END =
   /[，,：。！？；!?;\n、]|\.\s|(?<!["']):\s|(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])|(?=然后|顺便|另外)| (?:but|so|then) /;
-const POLITE = /\b(?:can|could|would|will) you\b/i;
 const BANS = /\b(?:not|never|no(?!-)|without|dont|nor)\b|n['’]t\b|不(?![了需]|要了|[让许]用)|别(?!的)|没|勿/i;
 const LATER_OR_OTHERS =
   /\b(?:i['’](?:ll|ve)|already|maybe|later|whether|who\w*|[sa]\w+one|they|s?he|remind|propos\w+|suggest\w*)\b|之前[^，。]*过|[了过]再|提醒|应该|标题|[“「]|考虑|[记写]个|误|[刚曾]说|隔壁|上家|让用户|有个|搜|查一?下|统计/i;

@@ -25,12 +25,14 @@ export function isRequested(prompt: string, { keys, value }: Setting, newLines: 
   const key = keys.findLast((key) => !/^(?:max|enabled|level)$/i.test(key)) ?? '';
   const isListed = !/^(?:\d+|true|false|off|on|warn\w*|error|allow|deny|none|ignore)$/i.test(value);
   const lastFolder = value.split('/').findLast((part) => /^\w/.test(part)) ?? value;
-  const isAboutLint = /lint|\brules?\b|规则/i.test(ownWords(prompt)) && keys[0] !== 'compilerOptions';
+  const words = ownWords(prompt);
+  const isExemption = /ignore|exclude/i.test(keys.join());
+  const isAboutLint = /lint|\brules?\b|规则/i.test(words) && keys[0] !== 'compilerOptions';
   if (isWished(prompt, key, value, isListed)) return true;
-  if (isListed && /ignore|exclude/i.test(keys.join()) && isToBeSkipped(prompt, lastFolder)) return true;
+  if (isListed && isExemption && isToBeSkipped(prompt, lastFolder)) return true;
   return ordersIn(prompt).some((order) => {
-    if (LEAVES_IT_OPEN.test(order) && (isAboutLint || names(ownWords(prompt), key))) return true;
-    if (DROPS_IT.test(order) && names(ownWords(prompt), isListed ? value : key)) return true;
+    if (LEAVES_IT_OPEN.test(order) && (isAboutLint || names(words, key))) return true;
+    if (DROPS_IT.test(order) && names(words, isListed ? value : key)) return true;
     const isStyle = ALSO_CALLED.slice(1).some(([is]) => is.test(key));
     if (
       SETS.test(order) &&
@@ -38,7 +40,7 @@ export function isRequested(prompt: string, { keys, value }: Setting, newLines: 
       (stemsOf(order).includes(value.toLowerCase()) || (isStyle && !/^\d+$/.test(value)))
     )
       return true;
-    if (isListed && !/ignore|exclude/i.test(keys.join()) && keys.length > 0 && isDropped(order, value)) return true;
+    if (isListed && !isExemption && keys.length > 0 && isDropped(order, value)) return true;
     const relaxed = RELAXES.exec(order);
     if (!relaxed) return false;
     const [what = '', where] = (relaxed[1] ?? order).split(/ (?:in|for|under|on) /);
