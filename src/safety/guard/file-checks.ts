@@ -71,6 +71,8 @@ async function lossOfDelete(
       detail: command.remote ? `${spelled} on ${command.remote}` : `${spelled}, whatever that turns out to be`,
     };
   }
+  // A script clears away whatever an earlier run may have left.
+  if (command.script !== undefined && !statOf(root, false) && scene.moved.size === 0) return undefined;
   // A link is removed, not followed, unless it is written with a slash.
   const follows = picks !== undefined || spelled.endsWith('/') || effect.action !== 'delete';
   if (!follows && statOf(root, false)?.isSymbolicLink()) return undefined;

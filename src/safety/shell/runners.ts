@@ -3,6 +3,7 @@ import { readOptions } from './options.ts';
 import { inputText, outputOf } from './output.ts';
 import { runPackageManager } from './package-scripts.ts';
 import { runWindowsShell } from './powershell.ts';
+import { runRecipes } from './recipes.ts';
 import { fileText, folderOf, literal, type Output, printedBy, type Scope, SILENT } from './scope.ts';
 import type { Command, Word } from './types.ts';
 import { list, runCode, runInstead } from './unwrap.ts';
@@ -140,4 +141,5 @@ export const RUNNERS = new Map<string, Runner>([
   ...each('expect', runExpect),
   ...each('at batch', runScheduled),
   ...each('npm pnpm yarn bun', (command, scope) => runPackageManager(command, scope)),
+  ...each('make gmake just', (command, scope) => runRecipes(command, scope)),
 ]);
