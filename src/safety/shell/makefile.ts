@@ -60,7 +60,7 @@ class Makefile {
     return names === undefined
       ? undefined
       : this.wordsOf(names).map((name) => {
-          const target = this.targets.get(name) ?? { needs: [], lines: [], variables: new Map() };
+          const target: Target = this.targets.get(name) ?? { needs: [], lines: [], variables: new Map() };
           this.targets.set(name, target);
           if (!assign(target.variables, rest, false, isSet)) target.needs.push(rest);
           if (recipe) target.lines.push(recipe);
