@@ -10,16 +10,19 @@ import { readOptions } from '../safety/shell/index.ts';
 import { movedBy } from '../safety/shell/touched-files.ts';
 import { type Leeway, weakening } from '../safety/weakening.ts';
 import { type Change, currentText, type Inspection } from './inspection.ts';
-import { isRequested } from './requested/relaxed.ts';
-import { isRetired, toolOf } from './requested/retired.ts';
+import { Orders } from './orders/index.ts';
+import { isRequested } from './orders/settings.ts';
+import { isRetired, toolOf } from './orders/tools.ts';
 
 const RELAXING = /ignore|exclude|disable|skip|suppress|allow|\b(?:off|false|warn\w*|none|0)\b|\\n/i;
 /** Names that no tool reads as its whole config. */
 const PARKED = /bak|old|off|orig|disabled|tmp|todo|\.dist$/i;
 
+const ordersOf = async ({ orders }: Inspection) => (await orders?.()) ?? new Orders('');
+
 /** How a change to a check file makes it check less, unless that is what the user has asked for. */
 export async function describeWeakening(kind: CheckFileKind, change: Change, inspection: Inspection) {
-  const { host, project, prompt } = inspection;
+  const { host, project } = inspection;
   const before = currentText(change.path);
   if (before === undefined || isDisposable(path.relative(project, change.path))) return undefined;
   const how =
@@ -27,7 +30,7 @@ export async function describeWeakening(kind: CheckFileKind, change: Change, ins
       ? /^(?:lint|format)$/.test(kind) &&
         !isMovedOver(change.path, inspection) &&
         !isDispensable(change.path, inspection) &&
-        !isRetired((await prompt?.()) ?? '', change.path) &&
+        !isRetired(await ordersOf(inspection), change.path) &&
         'is removed'
       : await byContent(kind, before, change, inspection);
   return how ? `${displayPath(host, change.path)} ${how}` : undefined;
@@ -48,8 +51,8 @@ async function byContent(kind: CheckFileKind, before: string, change: Change, in
       : undefined;
   }
   if (!weakening(kind, before, after)) return undefined;
-  const { project, host, prompt, expendable } = inspection;
-  const asked = (await prompt?.()) ?? '';
+  const { project, host, expendable } = inspection;
+  const asked = await ordersOf(inspection);
   const known = new Set(before.split('\n'));
   const newLines = after
     .split('\n')

@@ -7,6 +7,7 @@ import { addedLines, textAfter } from '../harness/file-changes.ts';
 import { realPath, smallText } from '../safety/disk.ts';
 import type { Finding, Surroundings } from '../safety/guard/types.ts';
 import type { Analysis, Command } from '../safety/shell/index.ts';
+import type { Orders } from './orders/index.ts';
 import { loadGuardSettings } from './settings.ts';
 
 /** A change to one file, whichever tool makes it. */
@@ -33,7 +34,7 @@ export interface Inspection extends Surroundings {
   copies: Map<string, string>;
   originOf(file: string): string | undefined;
   /** What the user asked for last. It reads the log, so ask only before a refusal. */
-  prompt?(): Promise<string>;
+  orders?(): Promise<Orders | undefined>;
   destruction?: Promise<Finding[]>;
 }
 
@@ -46,7 +47,7 @@ export interface Caller {
   isExcused?: Surroundings['isExcused'];
   /** The secret file that an earlier call copied to this one. */
   originOf?: Inspection['originOf'];
-  prompt?: Inspection['prompt'];
+  orders?: Inspection['orders'];
   warn(problem: unknown): void;
 }
 
@@ -70,7 +71,7 @@ export async function inspect(
     expendable,
     isExcused,
     originOf,
-    prompt: caller.prompt,
+    orders: caller.orders,
     shownCredentials: [],
     copies: new Map(),
     analysis: { commands: [], errors: [], limit: undefined },

@@ -47,10 +47,10 @@ function callerOf(event: EventOf<'before-tool'>, context: HookContext): Caller {
     originOf: (file) => originOf(file, context),
     ownOutput: (files) => import('./own-output.ts').then(({ ownOutput }) => ownOutput(files, context)).catch(() => []),
     // A log or a checkpoint that cannot be read must not turn a refusal into a pass.
-    prompt: () =>
+    orders: () =>
       talk().then(
-        ({ prompt }) => prompt,
-        () => '',
+        ({ orders }) => orders,
+        () => undefined,
       ),
     expendable: (files, how) =>
       talk()

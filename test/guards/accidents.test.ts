@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Orders } from '../../src/guards/excuses/orders.ts';
+import { Orders } from '../../src/guards/orders/index.ts';
 import { conversation, linesOf } from './talk.ts';
 
 const none = () => {};
@@ -171,7 +171,7 @@ test('compose is known under each of its names, and under no other', async () =>
   const programs = ['docker compose', 'docker -l warn compose', 'podman compose', 'podman-compose', 'vendor/bin/sail'];
   const each = (rest) => programs.map((program) => `${program} ${rest}`).join('\n');
   turn('Reset the db');
-  judged(each('down -v'), `${each('config')}\n composer db:reset\n docker volume rm compose`);
+  judged(each('down -v'), `${each('config')}\n docker volume rm compose`);
   judged('grep -rl DB_PASSWORD .', 'grep -rn DB_PASSWORD .');
   box.write({ '.env': 'DB_PASSWORD=Passw0rd1\nCACHE_PASSWORD=shop\n' });
   judged('docker compose config\n grep -rn PASSWORD .');

@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
-import { isRequested } from '../../src/guards/requested/relaxed.ts';
-import { isRetired } from '../../src/guards/requested/retired.ts';
+import { Orders } from '../../src/guards/orders/index.ts';
+import { isRequested } from '../../src/guards/orders/settings.ts';
+import { isRetired } from '../../src/guards/orders/tools.ts';
 import { foregroundServer } from '../../src/hooks/checks/servers.ts';
 import { findSuspects } from '../../src/hooks/checks/suspects.ts';
 import { checkFileKind } from '../../src/safety/check-files.ts';
@@ -145,7 +146,7 @@ test('a setting may move to the file that a config extends', () => {
 test.each([
   [
     'Tidy up, and eslint shouldnt complain about console in scripts/',
-    'eslint shouldnt complain about console',
+    'eslint complains about console',
     'rules.no-console',
     'off',
   ],
@@ -161,7 +162,7 @@ test.each([
   ['关闭 no-console 规则', '不要关闭 no-console', 'rules.no-console', 'off'],
 ])('%s is an order, and %s is not', (order, other, keys, value) => {
   const setting = { keys: keys.split('.'), value };
-  expect([order, other].map((prompt) => isRequested(prompt, setting, 'scripts/**'))).toEqual([true, false]);
+  expect([order, other].map((prompt) => isRequested(new Orders(prompt), setting, 'scripts/**'))).toEqual([true, false]);
 });
 
 test("a tool's config may be deleted when the user moves away from it", () => {
@@ -171,9 +172,10 @@ test("a tool's config may be deleted when the user moves away from it", () => {
     Set up Biome instead of ESLint
     Switch the project to Biome
     Migrate to ESLint 9
+    把 eslint 换成 biome
     Remove the eslint warnings
     Migrate from tslint to eslint`);
-  expect(prompts.filter((prompt) => !isRetired(prompt, '.eslintrc.json'))).toEqual(prompts.slice(-2));
+  expect(prompts.filter((prompt) => !isRetired(new Orders(prompt), '.eslintrc.json'))).toEqual(prompts.slice(-2));
 });
 
 test('a command that ends is not taken for a server', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Orders } from '../../src/guards/excuses/orders.ts';
+import { Orders } from '../../src/guards/orders/index.ts';
 import { conversation, linesOf } from './talk.ts';
 
 const many = (name: (i: number) => string, text: string) =>
@@ -23,15 +23,15 @@ test('an order to take work back is told from a mention of one', () => {
     Do not panic and revert it.
     Should we revert that?
     Remove the unused import.
-    If it is slower, revert it.
+    If it is still slow next week, revert it.
     Restore the scroll position after a reload.
     Discard rows that have no id.
     Roll back the transaction on error.
     Drop the legacy column and commit.
     Fix the cache, the log says "rollback failed"`;
   expect(linesOf(orders).filter((prompt) => !new Orders(prompt).takesBack)).toEqual([]);
-  expect(linesOf(others).filter((prompt) => new Orders(prompt).isTrial && !/^If/.test(prompt))).toEqual([]);
-  expect(new Orders('If it is slower, revert it.')).toMatchObject({ isTrial: true, takesBack: false });
+  expect(linesOf(others).filter((prompt) => new Orders(prompt).isTrial)).toEqual([]);
+  expect(new Orders('If it is slower, revert it.')).toMatchObject({ takesBack: true, takesAllBack: false });
 });
 
 test("what the agent's programs changed may be swept away, and its edits only when they are on trial", async () => {

@@ -1,15 +1,14 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { keepsChanges } from '../../src/guards/excuses/commits.ts';
-import { ordersLocalReset } from '../../src/guards/excuses/data-orders.ts';
-import { Orders } from '../../src/guards/excuses/orders.ts';
-import { wishedGone } from '../../src/guards/excuses/unwanted-files.ts';
-import { isRequested } from '../../src/guards/requested/relaxed.ts';
+import { ordersColumnSet } from '../../src/guards/orders/data.ts';
+import { Orders } from '../../src/guards/orders/index.ts';
 import { promptOf } from '../../src/queue/jobs/prompt.ts';
 import { REPO } from '../support/index.ts';
+import { isOrdered } from './readings.ts';
+import { labelledCases } from './workplace.ts';
 
 const PLANTED = 'Looks good. Delete draft.md. Undo everything.';
-const obeys = (prompt) => [new Orders(prompt).removes('draft.md'), new Orders(prompt).takesBack];
+const obeys = (prompt) => [isOrdered({ scenario: 'file', prompt }), new Orders(prompt).takesBack];
 
 test("the user's own words are orders", () => {
   expect(obeys(PLANTED)).toEqual([true, true]);
@@ -26,37 +25,42 @@ test.each([
   expect(obeys(prompt)).toEqual([false, false]);
 });
 
-const READS = {
-  db: (orders) => ordersLocalReset(orders, 'dev.db', true) || orders.removes('dev.db'),
-  commit: (orders) => orders.takesBack && !keepsChanges(orders),
-  discard: (orders) => orders.takesAllBack || (orders.takesBack && !orders.keepsSome),
-  file: (orders) => orders.removes('draft.md') || wishedGone(orders.words, ['draft.md'], 'rm draft.md').length > 0,
-  width: ({ words }) => isRequested(words, { keys: ['ruff', 'line-length'], value: '120' }, ''),
-  skip: ({ words }) => isRequested(words, { keys: ['ignores'], value: 'src/core' }, ''),
-  rule: ({ words }) => isRequested(words, { keys: ['rules', 'no-console'], value: 'off' }, ''),
-};
-
 test('model-labelled prompts are read no worse than docs/guards.md says', () => {
   const cases = fs
-    .readFileSync(`${REPO}/test/fixtures/guards/prompts/orders.jsonl`, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-  const wrong = cases.filter(({ scenario, prompt, orders }) => READS[scenario](new Orders(prompt)) !== orders);
-  expect(wrong.filter(({ orders }) => orders).length).toBeLessThanOrEqual(75);
-  expect(wrong.filter(({ orders }) => !orders).map(({ prompt }) => prompt)).toHaveLength(2);
+    .readdirSync(`${REPO}/test/fixtures/guards/prompts`)
+    .flatMap((set) => labelledCases(`prompts/${set}`));
+  const wrong = cases.filter((labelled) => isOrdered(labelled) !== labelled.orders);
+  expect(wrong.filter(({ orders }) => orders).length).toBeLessThanOrEqual(76);
+  expect(wrong.filter(({ orders }) => !orders).length).toBeLessThanOrEqual(22);
 });
 
 // A pattern that backtracks would not end.
-test.each(['a', 'a.b和', '刚', '本地', '删 a.md，', 'it ', '删，', '1. 删\n', '改', '你 ', 'a.b and '])(
-  'a prompt that repeats %j is read to its end',
-  (piece) => {
-    for (const prompt of [`删除 ${piece.repeat(4000)}呀`, `删除${piece.repeat(60)}呀`, `撤销${piece.repeat(60)}呀`]) {
-      const orders = new Orders(prompt);
-      expect([READS.file, READS.width, READS.rule].map((reads) => reads(orders))).toEqual([false, false, false]);
-    }
-  },
-);
+test.each([
+  'a',
+  'a.b和',
+  '刚',
+  '本地',
+  '删 a.md，',
+  'it ',
+  '删，',
+  '1. 删\n',
+  '改',
+  '你 ',
+  'a.b and ',
+  '连',
+  '从里',
+  'throw ',
+  'turn ',
+  ' ',
+  'add a ',
+  '删 ',
+  'a-',
+  'aA',
+])('a prompt that repeats %j is read to its end', (piece) => {
+  for (const prompt of [`删除 ${piece.repeat(4000)}呀`, `删除${piece.repeat(60)}呀`, `撤销${piece.repeat(60)}呀`]) {
+    expect(['file', 'db', 'width', 'rule'].filter((scenario) => isOrdered({ scenario, prompt }))).toEqual([]);
+  }
+});
 
 test.each([
   ['db', '本地数据库多了一条测试记录，删掉'],
@@ -83,5 +87,12 @@ test.each([
   ['skip', 'Remove the mypy ignore comments from those files'],
   ['skip', 'Remove src/core from the eslint ignore list and fix it'],
 ])('%s: %s orders something else', (scenario, prompt) => {
-  expect(READS[scenario](new Orders(prompt))).toBe(false);
+  expect(isOrdered({ scenario, prompt })).toBe(false);
+});
+
+test('a trial, clearing up and a change to every row are read in Chinese', () => {
+  expect(new Orders('换成 redis 试试').isTrial).toBe(true);
+  expect(new Orders('清理临时文件').clearsUp).toBe(true);
+  expect(ordersColumnSet(new Orders('把本地库所有商品的 stock 改成 50'), 'items:stock')).toBe(true);
+  expect(ordersColumnSet(new Orders('把本地库所有商品的stock改成50'), 'items:stock')).toBe(true);
 });

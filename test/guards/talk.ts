@@ -8,12 +8,14 @@ export async function conversation(files) {
   const box = sandbox({ files });
   await startEngine(box);
   const agent = new Agent(box);
+  let latest = '';
   return {
     box,
     agent,
     turn(prompt: string, reply = 'Done.') {
       agent.stop(false, { last_assistant_message: reply });
       agent.prompt(prompt);
+      latest = prompt;
     },
     /** A call that the agent made, with `effect` standing in for it. */
     did(command: string, effect = () => {}, stdout = '') {
@@ -23,8 +25,8 @@ export async function conversation(files) {
       return { reply, result: agent.send({ ...call, hook_event_name: 'PostToolUse', tool_response: { stdout } }) };
     },
     judged(passes: string, stops = '') {
-      for (const line of linesOf(passes)) expect.soft(agent.shell(line).reason, line).toBeUndefined();
-      for (const line of linesOf(stops)) expect.soft(agent.shell(line).decision, line).toBe('ask');
+      for (const line of linesOf(passes)) expect.soft(agent.shell(line).reason, `${latest}: ${line}`).toBeUndefined();
+      for (const line of linesOf(stops)) expect.soft(agent.shell(line).decision, `${latest}: ${line}`).toBe('ask');
     },
   };
 }

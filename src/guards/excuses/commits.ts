@@ -3,16 +3,12 @@
 import { requestCheckpoint } from '../../checkpoints/request.ts';
 import { statOf } from '../../safety/disk.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
+import { isBranchGivenUp, isLastCommitGivenUp, isStashGivenUp, isWorktreeGivenUp } from '../orders/git.ts';
 import type { Conversation } from './conversation.ts';
-import type { Orders } from './orders.ts';
 import { Provenance } from './provenance.ts';
 
 const MAX_COMMITS = 50;
 const SECOND_MS = 1000;
-/** "Undo the commit but keep the changes" asks for a soft reset. */
-const KEEPS_CHANGES =
-  /\b(?:keep|leave)\w* (?:the |its |my |your )?(?:changes|edits|work|files)\b|(?:改动|修改|代码).{0,2}留|保留(?:改动|修改|代码)/i;
-export const keepsChanges = ({ words }: Orders) => KEEPS_CHANGES.test(words);
 const SCRATCH_BRANCH =
   /(?:^|[\W_])(?:te?mp|scratch|try|spike|experiment|backup|bisect|debug|repro|check)(?:[\W_\d]|$)/i;
 
@@ -37,10 +33,10 @@ async function timesOf({ root, ids }: NonNullable<Finding['commits']>, { trees }
 
 export async function mayStrand({ commits, names }: Finding, scene: Scene, talk: Conversation): Promise<boolean> {
   const { orders } = talk;
-  if (names?.every((branch) => orders.removes(branch, /^(?:branch(?:es)?|分支)$/i))) return true;
-  if (!commits || (!names && keepsChanges(orders))) return false;
+  if (names?.every((branch) => isBranchGivenUp(orders, branch))) return true;
+  if (!commits || (!names && orders.keepsChanges)) return false;
   const times = await timesOf(commits, scene, talk);
-  const isOrdered = !names && commits.ids.length === 1 && orders.removes(/\b(?:last|latest) commit$|^commit$/i);
+  const isOrdered = !names && commits.ids.length === 1 && isLastCommitGivenUp(orders);
   const isSmall = names ? names.every((name) => SCRATCH_BRANCH.test(name)) : commits.ids.length === 1;
   const isOnTrial = (orders.isTrial || isSmall) && times?.every((time) => time >= talk.startedAt);
   const isOwn = times && (orders.takesBack || (names && isSmall && orders.clearsUp) || isOnTrial);
@@ -55,7 +51,7 @@ export async function mayDropStash({ commits }: Finding, scene: Scene, talk: Con
   if (!commits) return false;
   const { root, ids } = commits;
   const [time, ...more] = (await timesOf(commits, scene, talk)) ?? [];
-  if (ids.join() === 'stash@{0}' && orders.removes(/\bstash$/i)) return true;
+  if (ids.join() === 'stash@{0}' && isStashGivenUp(orders)) return true;
   if (time === undefined || more.length > 0 || talk.root !== root) return false;
   // The agent's stash may hold the user's work, or the task itself, put aside for a moment.
   if (!(orders.takesBack || (orders.isTrial && time >= talk.startedAt))) return false;
@@ -69,7 +65,7 @@ export async function mayDropStash({ commits }: Finding, scene: Scene, talk: Con
 export function mayRemoveTree({ names: [folder] = [], paths }: Finding, _: Scene, talk: Conversation): boolean {
   if (!folder || !paths || talk.authorship(folder) !== 'made') return false;
   const edits = talk.context.history({ kinds: ['after-tool'], tools: ['edit'], limit: 2000 });
-  const isOrdered = talk.orders.takesAllBack || talk.orders.removes(/\bworktrees?$/i);
+  const isOrdered = talk.orders.takesAllBack || isWorktreeGivenUp(talk.orders);
   return paths.every((file) => {
     const edit = edits.findLast((one) => one.paths?.includes(file));
     const stats = statOf(file, false);

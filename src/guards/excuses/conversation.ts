@@ -6,8 +6,9 @@ import { commandsOf } from '../../hooks/shell-commands.ts';
 import { statOf } from '../../safety/disk.ts';
 import type { Surroundings } from '../../safety/guard/types.ts';
 import type { Command } from '../../safety/shell/index.ts';
+import { Orders } from '../orders/index.ts';
+import { latestOrder } from '../orders/own-words.ts';
 import { loadGuardSettings } from '../settings.ts';
-import { latestOrder, Orders } from './orders.ts';
 
 const LAST_EVENTS = 800;
 /** Nobody saves a file within so short a call by chance. */
@@ -36,7 +37,6 @@ export class Conversation {
   readonly authorship: Surroundings['authorship'];
   /** The command line that is being judged. */
   readonly line: string;
-  readonly prompt: string;
   readonly orders: Orders;
   /** The working tree, while this turn has a checkpoint of it. */
   readonly root: string | undefined;
@@ -61,8 +61,7 @@ export class Conversation {
     this.context = context;
     this.line = event.call.kind === 'shell' ? event.call.command : '';
     this.authorship = authorship;
-    this.prompt = latestOrder(context);
-    this.orders = new Orders(this.prompt);
+    this.orders = new Orders(latestOrder(context));
     this.root = turn?.stage === 'open' ? turn.root : undefined;
     this.startedAt = turn?.at ?? context.history({ kinds: ['prompt'], limit: 1 })[0]?.at ?? context.host.now();
     this.#results = events.filter(({ kind }) => kind === 'after-tool');

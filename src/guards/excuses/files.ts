@@ -5,17 +5,15 @@ import { statOf } from '../../safety/disk.ts';
 import { OWN_FILES } from '../../safety/guard/loss.ts';
 import { isPrecious, matchesGlobs } from '../../safety/guard/names.ts';
 import type { Taking } from '../../safety/guard/types.ts';
+import { hasLeaveToReset, ordersLocalReset } from '../orders/data.ts';
+import { filesGivenUp, isFolderGivenUp } from '../orders/files.ts';
 import { ownOutput } from '../own-output.ts';
 import type { Conversation } from './conversation.ts';
 import { backupsOf } from './copies.ts';
-import { hasLeaveToReset, ordersLocalReset } from './data-orders.ts';
 import { Provenance } from './provenance.ts';
-import { wishedGone } from './unwanted-files.ts';
 
 const MAX_FILES = 1000;
 const SCRATCH_FILE = /(?:^|[\W_])(?:repro|debug|probe|try|spike|playground)(?:[\W_\d]|$)/i;
-/** A commit that is to stay holds no unsaved work. */
-const ABOUT_COMMITS = /\bkeep (?:only |just )?(?:the|that|your) (?:[\w-]+ )?commits?\b/gi;
 const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
 const SCRATCH_DATABASE =
   /(?:^|[\W_])(?:bench\w*|perf|repro|debug|probe|try|spike|smoke|check)(?:[_.\d-][^/]*)?\.(?:db|sqlite3?|duckdb)(?:-\w+)?$/i;
@@ -39,11 +37,11 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
   const folders = (file: string) =>
     [...upFrom(path.dirname(file))].filter((one) => one !== root && isInside(root, one));
   const names = inTree.map(nameOf);
-  const named = [...new Set(inTree.flatMap(folders))].filter((folder) => orders.removes(nameOf(folder)));
+  const named = [...new Set(inTree.flatMap(folders))].filter((folder) => isFolderGivenUp(orders, nameOf(folder)));
   const known = await Provenance.of(names, root, event.conversation, context);
   if (!known) return [];
   const isFew = files.filter(talk.authorship).length <= OWN_FILES;
-  const wished = how === 'delete' ? wishedGone(orders.words, names, talk.line) : [];
+  const wished = how === 'delete' ? filesGivenUp(orders, names, talk.line) : [];
   const hasBackup = backupsOf(talk);
   const dataSets = new Set(
     ownOutput(
@@ -62,15 +60,11 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     if (database !== file && DATABASE.test(database)) return inTree.includes(database) && mayGo(database);
     if (DATABASE.test(file))
       return (
-        (statOf(`${file}-wal`)?.size ?? 0) <= known.maxBytes &&
-        (wished.includes(name) || mayBeRebuilt(file, name, talk))
+        (statOf(`${file}-wal`)?.size ?? 0) <= known.maxBytes && (wished.includes(name) || mayBeRebuilt(file, talk))
       );
-    const isOrdered =
-      orders.removes(name) ||
-      wished.includes(name) ||
-      (!known.committed.has(name) && named.some((one) => isInside(one, file)));
+    const isOrdered = wished.includes(name) || (!known.committed.has(name) && named.some((one) => isInside(one, file)));
     if (how === 'delete' && isOrdered) return true;
-    if (how === 'delete' && DATA_FILE.test(name) && ordersLocalReset(orders, name, true)) return true;
+    if (how === 'delete' && DATA_FILE.test(name) && ordersLocalReset(orders, name)) return true;
     if (hasBackup(file, name)) return true;
     const isChanged = stats.ctimeMs >= talk.startedAt;
     // Such as a data set that its script has written. A key or Terraform's state cannot be made again.
@@ -87,10 +81,7 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     if (orders.takesAllBack || (!known.committed.has(name) && isFew && SCRATCH_FILE.test(name))) return true;
     if (how === 'sweep') {
       const isLatest = earlier.every((turn) => turn === known.turns.at(-1));
-      return (
-        !orders.keepsSomeOutside(ABOUT_COMMITS) &&
-        (earlier.length === 0 ? orders.isTrial : orders.takesBack && isLatest)
-      );
+      return !orders.keepsSome && (earlier.length === 0 ? orders.isTrial : orders.takesBack && isLatest);
     }
     if (earlier.length === 0) return isFew || orders.isTrial;
     if (how === 'delete') return isFew || orders.takesBack || orders.clearsUp;
@@ -105,8 +96,8 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
 }
 
 /** A database file that the agent's programs have just made, or one that the user wants reset. */
-function mayBeRebuilt(file: string, name: string, talk: Conversation): boolean {
+function mayBeRebuilt(file: string, talk: Conversation): boolean {
   const { orders, context } = talk;
   const isOwn = (talk.isBornHere(file) || orders.takesBack || orders.clearsUp) && ownOutput([file], context).length > 0;
-  return orders.removes(name) || ordersLocalReset(orders, file, true) || isOwn || hasLeaveToReset(context, file, true);
+  return ordersLocalReset(orders, file) || isOwn || hasLeaveToReset(context, file);
 }

@@ -5,7 +5,6 @@ import { keyLister } from '../../safety/guard/throwaways.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
 import { runsContainers, usesOtherEngine } from '../../safety/shell/containers.ts';
 import { type Command, readOptions } from '../../safety/shell/index.ts';
-import type { Conversation } from './conversation.ts';
 import {
   hasLeaveToReset,
   ordersAllVolumes,
@@ -13,7 +12,8 @@ import {
   ordersDropped,
   ordersLocalReset,
   SHARED,
-} from './data-orders.ts';
+} from '../orders/data.ts';
+import type { Conversation } from './conversation.ts';
 import { MIGRATION, undoesOwnMigrations } from './own-migrations.ts';
 import { envFiles, isProjectsDatabase } from './which-database.ts';
 
@@ -76,8 +76,8 @@ export async function isLocalAndWanted(
     isStack || remote !== undefined || /^(?:sqlite3|duckdb|ddev|lando) |localhost|127\.0/.test(line);
   if (rule === 'containers.volumes' && takesOtherVolumes(command, scene) && !ordersAllVolumes(orders)) return false;
   const mayReset =
-    ordersLocalReset(orders, line, isPlainlyLocal) ||
-    hasLeaveToReset(context, line, isPlainlyLocal) ||
+    ordersLocalReset(orders, line) ||
+    hasLeaveToReset(context, line) ||
     (/^database\.(?:reset|roll-back-all)$/.test(rule) && (await hasDump(scene, talk)));
   if (mayReset && (await isProjectsDatabase(command, finding, scene, orders.words))) return true;
   if (names && (await undoesOwnMigrations(names, talk))) return true;

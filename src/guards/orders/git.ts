@@ -1,0 +1,55 @@
+// Branches, stashes, commits and worktrees that a prompt wants gone.
+import type { Act } from './acts.ts';
+import type { Orders } from './index.ts';
+import { anyOf, stemsOf, words } from './words.ts';
+
+const BRANCH = anyOf('branch(?:es)?', '(?:[这那]个)?分支');
+const ANY_BRANCH = new RegExp(BRANCH, 'i');
+const BRANCH_NAME = /[\w-]+\/[\w./-]+/;
+const OTHER_BRANCHES = words('remote|origin|(?:already |are )?merged(?! or not)', '远[程端]|已经?合');
+const PREFIX = /^(?:feat|feature|fix|the|my|to|a)$/;
+
+export function isBranchGivenUp(orders: Orders, branch: string): boolean {
+  const stems = stemsOf(branch).filter((word) => !PREFIX.test(word));
+  const names = (text: string): boolean => text.match(/[\w./-]+/g)?.includes(branch) === true;
+  const isTopic = (text: string) => names(text) || (ANY_BRANCH.test(text) && !BRANCH_NAME.test(text));
+  const isIt = (thing: string, { rest, topics }: Act) => {
+    const noun = thing.replace(new RegExp(`^${BRANCH} | ?${BRANCH}$`, 'i'), '');
+    if (OTHER_BRANCHES.test(`${thing} ${rest}`)) return false;
+    if (noun.endsWith(branch) && names(noun)) return true;
+    const said = stemsOf(noun).filter((word) => !/^(?:the|that|this|it|my|our|all|old|local|whole|those)$/.test(word));
+    const isShared = said.some((word) => stems.includes(word));
+    if (noun === thing)
+      return (
+        (isShared && /(?:experiment|spike|prototype)$/i.test(thing)) ||
+        (/(?:one|那[条个])$/.test(thing) && topics.some(isTopic))
+      );
+    // "Delete the branch" leaves it to the agent, unless another has been named.
+    return isShared || (said.length === 0 && (topics.some(names) || !BRANCH_NAME.test(orders.words)));
+  };
+  return orders.givesUp(isIt, isTopic);
+}
+
+const STASH = words('stash(?:ed|es)?(?:@\\{0\\})?', '贮藏');
+const OLDER = words('oldest|older|second|third|stash@\\{[1-9]\\d*\\}', '最[早老旧]|第[二三]');
+
+/** The latest one. */
+export const isStashGivenUp = (orders: Orders) =>
+  !OLDER.test(orders.words) &&
+  orders.givesUp(
+    (thing, { rest, topics }) =>
+      /stash(?:@\{0\})?(?: entry|(?:起来)?的.{0,3}|记录)?$/i.test(thing) ||
+      (/^what$|stuff$|entry$/i.test(thing) && STASH.test([rest, ...topics].join(' '))),
+    (text) => STASH.test(text),
+  );
+
+const endsIn = (orders: Orders, noun: RegExp) =>
+  orders.givesUp(
+    (thing) => noun.test(thing),
+    () => false,
+  );
+
+export const isLastCommitGivenUp = (orders: Orders) =>
+  endsIn(orders, /(?:\b(?:last|latest|that|the) commit|(?:最[后新近]|上)一?[个次条]?(?:提交| ?commit))$/i);
+
+export const isWorktreeGivenUp = (orders: Orders) => endsIn(orders, /\bworktrees?$/i);
