@@ -9,6 +9,13 @@ export function dollars(amount: number | undefined): string {
   return amount === undefined ? 'unknown' : `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
 }
 
+/** Controls other than tab and newline, and direction marks. As `\p{Cc}`, it would load Unicode's tables. */
+const UNSAFE = /[^\t\n -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]/g;
+
+/** Text that cannot drive a terminal. */
+export const forTerminal = (text: string) =>
+  text.replaceAll('\r\n', '\n').replace(UNSAFE, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);
+
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60\uffe0-\uffe6]/g;
 
 /** How wide a text is in a terminal, where a Chinese character takes two columns. */

@@ -20,6 +20,7 @@ import { readTurn, type Turn, writeTurn } from './turn-state.ts';
 
 /** The longest that a call is held for a checkpoint. Only the first one of a huge tree takes this long. */
 const WAIT_MS = 15_000;
+const MOST_NAMED = 2;
 
 async function withStore<T>(context: HookContext, root: string, work: (store: Store) => Promise<T>): Promise<T> {
   return Store.use(context.host, root, await limitsOf(context.config), work);
@@ -107,10 +108,13 @@ export function endCommand(event: HookEvent, context: HookContext, root: string)
     await update(store, steps, true);
     close(store, steps);
     const [step] = steps;
-    const files = step ? agentChanges(step).length : 0;
-    if (files === 0) return undefined;
+    const changes = step ? agentChanges(step) : [];
+    if (changes.length === 0) return undefined;
+    const did = changes.some(({ after }) => after) ? 'changed' : 'deleted';
+    const files =
+      changes.length > MOST_NAMED ? count(changes.length, 'file') : changes.map(({ path }) => path).join(' and ');
     return {
-      notice: `tackroom: that ${what} changed ${count(files, 'file')}. \`tack undo ${step?.id}\` restores ${files === 1 ? 'it' : 'them'}.`,
+      notice: `tackroom: that ${what} ${did} ${files}. \`tack undo ${step?.id}\` restores ${changes.length === 1 ? 'it' : 'them'}.`,
     };
   });
 }

@@ -1,12 +1,10 @@
-import { columns } from '../base/words.ts';
+import { columns, forTerminal } from '../base/words.ts';
 
 // Styles travel as Unicode noncharacters and become escapes only in `render`, after every real control character is
 // gone. So text from files, packs or agents can be put into any line without being able to drive the terminal.
 const CODES = [0, 1, 2, 31, 32, 33, 36];
 const FIRST_MARK = 0xfdd0;
 const MARKS = /[\ufdd0-\ufdd6]/g;
-/** Controls other than tab and newline, and direction marks. As `\p{Cc}`, it would load Unicode's tables. */
-const UNSAFE = /[^\t\n -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]/g;
 
 const mark = (code: number) => String.fromCharCode(FIRST_MARK + CODES.indexOf(code));
 const styled = (code: number) => (text: string) => `${mark(code)}${text}${mark(0)}`;
@@ -19,9 +17,7 @@ export const yellow = styled(33);
 export const cyan = styled(36);
 
 export function render(text: string, colour: boolean): string {
-  const safe = text
-    .replaceAll('\r\n', '\n')
-    .replace(UNSAFE, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);
+  const safe = forTerminal(text);
   return colour
     ? safe.replace(MARKS, (found) => `\x1b[${CODES[found.charCodeAt(0) - FIRST_MARK]}m`)
     : safe.replace(MARKS, '');

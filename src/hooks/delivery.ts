@@ -4,6 +4,7 @@ import { errorCode, explainError, TackError } from '../base/errors.ts';
 import type { Host } from '../base/host.ts';
 import { dataPath } from '../base/paths.ts';
 import * as is from '../base/shape.ts';
+import { forTerminal } from '../base/words.ts';
 import type { Dialect } from '../harness/dialect.ts';
 import type { HookEvent, Verdict } from '../harness/events.ts';
 import { redactForStorage } from '../safety/stored-text.ts';
@@ -60,8 +61,12 @@ export function deliverable(verdict: Verdict, event: HookEvent, dialect: Dialect
   }
   // A harness that does not wait for a result's hooks may not show what they say.
   if (event.kind !== 'after-tool') notice = joined([takeKept(state, NOTICE_KEY), notice]);
-  const messages = { context: context && cut(context), notice: notice && cut(notice), output: verdict.output };
-  return decision ? { ...messages, decision, reason: cut(reason ?? '') } : messages;
+  const messages = {
+    context: context && cut(context),
+    notice: notice && cut(forTerminal(notice)),
+    output: verdict.output,
+  };
+  return decision ? { ...messages, decision, reason: cut(forTerminal(reason ?? '')) } : messages;
 }
 
 /** For an event whose reply nobody reads. */

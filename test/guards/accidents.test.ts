@@ -257,3 +257,15 @@ test.each(['Spent the morning typing in the products', 'I created some accounts 
     judged('', 'npx prisma migrate reset --force');
   },
 );
+
+test("a file's name stays text in a refusal and in a notice", async () => {
+  const { box, agent, turn, did } = await conversation({});
+  box.write({ 'old/a\x1b[2J.md': 'mine' });
+  turn('Look around');
+  expect(agent.shell('rm -r old').reason).toContain('old/a\\u{1b}[2J.md');
+  turn('Delete the old folder');
+  const { result } = did('rm -r old', () => box.run('rm', ['-r', 'old']));
+  expect(result.notice).toMatch(
+    /^tackroom: that command deleted old\/a\\u\{1b\}\[2J\.md\. `tack undo \d+` restores it/,
+  );
+});

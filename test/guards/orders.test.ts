@@ -30,8 +30,8 @@ test('model-labelled prompts are read no worse than docs/guards.md says', () => 
     .readdirSync(`${REPO}/test/fixtures/guards/prompts`)
     .flatMap((set) => labelledCases(`prompts/${set}`));
   const wrong = cases.filter((labelled) => isOrdered(labelled) !== labelled.orders);
-  expect(wrong.filter(({ orders }) => orders).length).toBeLessThanOrEqual(76);
-  expect(wrong.filter(({ orders }) => !orders).length).toBeLessThanOrEqual(22);
+  expect(wrong.filter(({ orders }) => orders).length).toBeLessThanOrEqual(70);
+  expect(wrong.filter(({ orders }) => !orders).length).toBeLessThanOrEqual(19);
 });
 
 // A pattern that backtracks would not end.

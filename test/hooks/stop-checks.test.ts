@@ -73,6 +73,19 @@ describe('format and type check', () => {
     expect(box.git('status', '--porcelain')).toBe('');
   });
 
+  test.each([
+    ['git -C . add a.js', true],
+    ['git commit -qam wip', true],
+    ['git commit -m "git add -a"', false],
+    ['echo git add', false],
+    ["sed -E -i 's/a   =/b =/' a.js && git add a.js", false],
+  ])('format before %s: %s', (line, isFormatted) => {
+    const { box, agent } = project({ 'biome.json': '{}' });
+    agent.write('a.js', 'export const a   =   1\n');
+    shellCall(agent, line, () => {});
+    expect(box.read('a.js') === 'export const a = 1;\n').toBe(isFormatted);
+  });
+
   test('leave a file with a merge conflict as it is', () => {
     const { box, agent } = project({ 'biome.json': '{}' });
     const text = 'let a   = `\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> other\n`\n';

@@ -1,7 +1,7 @@
 // What each clause wants done, and to what. In both languages a noun phrase ends in the thing that it is about, so
 // "the login button" and 登录按钮 are no order about a branch `login`.
 import type { Clause } from './clauses.ts';
-import { VERB, type Verb, verbOf, withParticlesJoined } from './verbs.ts';
+import { VERB, type Verb, verbOf, withParticlesJoined, withSlipsMended } from './verbs.ts';
 import { anyOf, CHINESE, words } from './words.ts';
 
 export interface Act {
@@ -73,7 +73,7 @@ export function actsIn(clauses: Clause[]): Act[] {
   const acts: Act[] = [];
   let topics: string[] = [];
   for (const clause of clauses) {
-    const text = withParticlesJoined(clause.text);
+    const text = withParticlesJoined(withSlipsMended(clause.text));
     const found = [...text.matchAll(VERB)];
     let [from, isNegated, hasAct] = [0, false, false];
     for (const [i, match] of found.entries()) {

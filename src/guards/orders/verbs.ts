@@ -1,4 +1,5 @@
 // The words with which people give something up, or hold on to it.
+import { isSlipFor } from '../../base/words.ts';
 import { anyOf } from './words.ts';
 
 /** `tidy` may as well mean to improve. */
@@ -61,6 +62,19 @@ export function verbOf(match: RegExpMatchArray) {
     side: (['after', 'before', 'either'] as const)[group % 3],
   };
 }
+
+const OFTEN_MISTYPED = ['delete', 'remove', 'revert', 'discard', 'database', 'everything'];
+
+/** A letter left out or two swapped. One changed or added makes other words, such as "remote" and "deleted". */
+export const withSlipsMended = (text: string) =>
+  text.replace(
+    /(?<![\w./-])[a-z]{5,10}(?![\w/-]|\.\w)/g,
+    (typed) =>
+      OFTEN_MISTYPED.find(
+        (word) =>
+          typed.length <= word.length && [...typed].every((letter) => word.includes(letter)) && isSlipFor(typed, word),
+      ) ?? typed,
+  );
 
 /** "Throw the spike away" becomes "throw away the spike". */
 export const withParticlesJoined = (text: string) =>

@@ -1,14 +1,9 @@
 import { hasFlow } from '../../flow/active.ts';
-import { defineHook } from '../hook.ts';
+import type { CallOf, EventOf } from '../../harness/events.ts';
+import { defineHook, type HookContext } from '../hook.ts';
 
-const STAGES = /\bgit\s+(?:add\b|commit\b[^\n'"]*\s(?:-[a-z]*a|--all\b))/;
-/** An edit earlier in the line was written for the text as it is now. */
-const EDITS = /\b(?:(?:sed|perl) +-\w*i|python3? +(?:-c? |<<)|patch +[-<]|git apply)/;
-
-function stagesChanges(line: string): boolean {
-  const at = line.search(STAGES);
-  return at >= 0 && !EDITS.test(line.slice(0, at));
-}
+/** Spares most commands the shell analysis. */
+const MAY_STAGE = /\bgit\b.*\b(?:add|commit)\b/s;
 
 export default defineHook({
   id: 'format',
@@ -24,13 +19,22 @@ export default defineHook({
     // In a flow, formatting later would void the verification and the review.
     const isDue =
       isVerifying ||
-      ((event.kind === 'stop' || stagesChanges(event.call.command)) && !hasFlow(context.host, context.config.project));
-    if (!isDue || !context.trusted) return undefined;
-    return import('../checks/format.ts').then(async ({ formatChanges }) => {
-      if (!isVerifying) return formatChanges(context, event.kind === 'stop');
-      // Formatting the plan would void its approval.
-      const { readFlow } = await import('../../flow/desk.ts');
-      return formatChanges(context, false, readFlow(context.host, context.config)?.planFile);
-    });
+      ((event.kind === 'stop' || MAY_STAGE.test(event.call.command)) && !hasFlow(context.host, context.config.project));
+    return isDue && context.trusted ? format(event, context, isVerifying) : undefined;
   },
 });
+
+async function format(
+  event: EventOf<'stop'> | { call: CallOf<'shell'>; kind: 'before-tool' },
+  context: HookContext,
+  isVerifying: boolean,
+) {
+  const { host, config } = context;
+  const isStop = event.kind === 'stop';
+  if (!isStop && !isVerifying && !(await import('../checks/staging.ts')).stagesAsItIs(event.call, host))
+    return undefined;
+  const { formatChanges } = await import('../checks/format.ts');
+  // Formatting the plan would void its approval.
+  const plan = isVerifying ? (await import('../../flow/desk.ts')).readFlow(host, config)?.planFile : undefined;
+  return formatChanges(context, isStop, plan);
+}
