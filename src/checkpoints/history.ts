@@ -19,8 +19,8 @@ export interface ListedStep extends Step {
 
 export class NoCheckpoints extends TackError {}
 
-/** Runs `work` on the steps of the working tree around `host.cwd`, oldest first. */
-export async function withHistory<T>(host: Host, work: (store: Store, steps: ListedStep[]) => Promise<T>): Promise<T> {
+/** Runs `work` on the checkpoints of the working tree around `host.cwd`, brought up to date. */
+export async function withHistory<T>(host: Host, work: (store: Store) => Promise<T>): Promise<T> {
   const config = loadConfig(host);
   const own = treeRoot(host, config.project);
   // A folder without git has no top of its own, and a nested repository is part of the tree around it.
@@ -34,32 +34,37 @@ export async function withHistory<T>(host: Host, work: (store: Store, steps: Lis
   }
   return Store.use(host, root, await limitsOf(config), async (store) => {
     await update(store, store.state.open, false);
-    return work(store, listSteps(store));
+    return work(store);
   });
 }
 
-function listSteps(store: Store): ListedStep[] {
+/** Each step is read as it is reached: there can be hundreds, and the one that is wanted is seldom far back. */
+export function* latestFirst(store: Store): Generator<ListedStep> {
   const running = store.state.open.filter((step) => step.changes.length + step.unsaved.length > 0);
-  const steps: ListedStep[] = [
-    ...store.steps().map((step) => ({ ...step, open: false })),
-    ...running.map(({ start, rescued, ...step }) => ({ ...step, open: true })),
-  ].sort((a, b) => a.id - b.id);
-  const byId = new Map(steps.map((step) => [step.id, step]));
-  for (const { id, undoes, undoneBy } of steps.toReversed()) {
-    const target = undoes && !undoes.inPart && undoneBy === undefined ? byId.get(undoes.id) : undefined;
-    if (target) target.undoneBy ??= id;
+  const open = new Map(running.map(({ start, rescued, ...step }) => [step.id, step]));
+  const undoneBy = new Map<number, number>();
+  for (const id of [...new Set([...store.stepIds(), ...open.keys()])].sort((a, b) => b - a)) {
+    const step = open.get(id) ?? store.step(id);
+    if (!step) continue;
+    const { undoes } = step;
+    if (undoes && !undoes.inPart && !undoneBy.has(id) && !undoneBy.has(undoes.id)) undoneBy.set(undoes.id, id);
+    yield { ...step, open: open.has(id), undoneBy: undoneBy.get(id) };
   }
-  return steps;
+}
+
+export function latestStep(store: Store, fits: (step: ListedStep) => boolean): ListedStep | undefined {
+  for (const step of latestFirst(store)) if (fits(step)) return step;
+  return undefined;
 }
 
 /** The step with this id, or else the latest turn in which an agent changed something that has not been undone. */
-export function chooseStep(steps: ListedStep[], id: number | undefined): ListedStep | undefined {
+export function chooseStep(store: Store, id: number | undefined): ListedStep | undefined {
   if (id === undefined) {
-    const turns = steps.filter((step) => step.kind === 'turn' && step.undoneBy === undefined);
-    const changed = turns.filter((step) => agentChanges(step).length > 0);
-    return changed.findLast((step) => !step.unconfirmed) ?? changed.at(-1);
+    const stands = (step: ListedStep) =>
+      step.kind === 'turn' && step.undoneBy === undefined && agentChanges(step).length > 0;
+    return latestStep(store, (step) => stands(step) && !step.unconfirmed) ?? latestStep(store, stands);
   }
-  const step = steps.find((candidate) => candidate.id === id);
+  const step = latestStep(store, (candidate) => candidate.id === id);
   if (step) return step;
   throw new TackError(`There is no step ${id}: it changed no file, was pruned, or belongs to another working tree.`, {
     hint: '`tack diff --list` shows the steps here.',

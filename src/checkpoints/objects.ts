@@ -1,4 +1,4 @@
-import path from 'node:path';
+import { makePrivateFolder } from '../base/files.ts';
 import { type Disk, gitMode, modeOf } from './disk.ts';
 import { FILE, type Version } from './model.ts';
 import { type Store, splitZ } from './store.ts';
@@ -28,7 +28,7 @@ export async function saveFiles(store: Store, disk: Disk, files: readonly string
   const versions = new Map<string, Version>();
   const present = files.filter((file) => disk.canSave(file, maxBytes));
   if (present.length === 0) return versions;
-  const index = path.join(store.scratch(), 'index');
+  const index = store.scratch();
   await addToIndex(store, disk, present, index);
   for (const entry of splitZ(await store.git(['ls-files', '-zs'], { index }))) {
     const file = entry.slice(entry.indexOf('\t') + 1);
@@ -46,7 +46,7 @@ export function setEntries(store: Store, entries: Entries, index?: string): Prom
 }
 
 export async function treeOf(store: Store, entries: Entries): Promise<string> {
-  const index = path.join(store.scratch(), 'index');
+  const index = store.scratch();
   await setEntries(store, entries, index);
   return (await store.git(['write-tree'], { index })).trim();
 }
@@ -58,7 +58,8 @@ export const blobEntries = (blobs: Iterable<string>): Entries =>
 /** Writes blobs into a scratch folder, each under its own id, and returns the folder. */
 export async function exportBlobs(store: Store, blobs: Iterable<string>): Promise<string> {
   const folder = store.scratch();
-  const index = path.join(folder, 'index');
+  makePrivateFolder(folder);
+  const index = store.scratch();
   await setEntries(store, blobEntries(blobs), index);
   await store.git([`--work-tree=${folder}`, '-C', folder, 'checkout-index', '--all'], { index });
   return folder;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { TackError } from '../base/errors.ts';
-import { listFolder, makePrivateFolder, readText, realTarget } from '../base/files.ts';
+import { entryAt, listFolder, makePrivateFolder, readText, realTarget } from '../base/files.ts';
 import { git } from '../base/git.ts';
 import { pathKey } from '../base/hash.ts';
 import type { Host } from '../base/host.ts';
@@ -61,6 +61,7 @@ export class Store {
   readonly limits: Limits;
   readonly state: StoreState;
   #saved: string | undefined;
+  #scratchNames = 0;
 
   private constructor(host: Host, root: string, limits: Limits) {
     this.host = host;
@@ -75,8 +76,8 @@ export class Store {
     this.state = saved ?? { ...fresh, nextId: (this.steps().at(-1)?.id ?? 0) + 1 };
     if (readText(this.path('git/HEAD')) !== HEAD) this.#create();
     // Under our lock, these can only be left over from a killed process.
-    fs.rmSync(this.path('git/index.lock'), { force: true });
-    fs.rmSync(this.path('scratch'), { force: true, recursive: true });
+    if (fs.existsSync(this.path('git/index.lock'))) fs.unlinkSync(this.path('git/index.lock'));
+    this.#emptyScratch();
   }
 
   /** Runs `work` as the store's only user, and saves the state afterwards. */
@@ -86,7 +87,7 @@ export class Store {
       try {
         return await work(store);
       } finally {
-        fs.rmSync(store.path('scratch'), { force: true, recursive: true });
+        store.#emptyScratch();
         store.saveState();
       }
     };
@@ -97,10 +98,11 @@ export class Store {
     return joinPath(this.folder, ...parts);
   }
 
-  /** A new empty folder that lasts as long as the lock. */
+  /** A free name for a file or a folder that lasts as long as the lock. */
   scratch(): string {
     makePrivateFolder(this.path('scratch'));
-    return fs.mkdtempSync(this.path('scratch/s'));
+    // A killed process's git may still be writing to its own.
+    return this.path('scratch', `${process.pid}-${this.#scratchNames++}`);
   }
 
   /** The host for running git on this store. */
@@ -128,10 +130,18 @@ export class Store {
 
   /** Finished steps, oldest first. */
   steps(): Step[] {
+    return this.stepIds().flatMap((id) => this.step(id) ?? []);
+  }
+
+  stepIds(): number[] {
     return listFolder(this.path('steps'))
       .filter(({ name }) => /^\d+\.json$/.test(name))
-      .flatMap(({ name }) => readStored(this.path('steps', name), VERSION, isStep) ?? [])
-      .sort((a, b) => a.id - b.id);
+      .map(({ name }) => Number.parseInt(name, 10))
+      .sort((a, b) => a - b);
+  }
+
+  step(id: number): Step | undefined {
+    return readStored(this.path('steps', `${id}.json`), VERSION, isStep);
   }
 
   saveStep(step: Step): void {
@@ -140,6 +150,15 @@ export class Store {
 
   removeStep(id: number): void {
     fs.rmSync(this.path('steps', `${id}.json`), { force: true });
+  }
+
+  /** Most of it is plain files, and `rmSync` takes as long to load as git takes to run. */
+  #emptyScratch(): void {
+    if (!entryAt(this.path('scratch'))?.isDirectory()) return;
+    for (const entry of listFolder(this.path('scratch'))) {
+      if (entry.isDirectory()) fs.rmSync(this.path('scratch', entry.name), { force: true, recursive: true });
+      else fs.unlinkSync(this.path('scratch', entry.name));
+    }
   }
 
   #create(): void {

@@ -161,10 +161,11 @@ export async function runDetail(context: Context, run: Run): Promise<Detail> {
 
 /** The latest turn of the conversation that changed something. */
 async function lastTurnPatch({ host }: Context, { id, cwd }: Conversation): Promise<string> {
-  const { withHistory } = await import('../checkpoints/history.ts');
+  const { latestStep, withHistory } = await import('../checkpoints/history.ts');
   const { describeChanges } = await import('../checkpoints/patch.ts');
-  return withHistory({ ...host, cwd }, async (store, steps) => {
-    const turn = steps.findLast(
+  return withHistory({ ...host, cwd }, async (store) => {
+    const turn = latestStep(
+      store,
       (step) => step.kind === 'turn' && step.conversation === id && agentChanges(step).length > 0,
     );
     return turn ? (await describeChanges(store, agentChanges(turn), true)).patch : '';

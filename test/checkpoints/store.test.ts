@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { chooseStep, withHistory } from '../../src/checkpoints/history.ts';
+import { chooseStep, latestStep, withHistory } from '../../src/checkpoints/history.ts';
 import { storeFolder } from '../../src/checkpoints/store.ts';
 import { applyUndo } from '../../src/checkpoints/undo.ts';
 import { planUndo } from '../../src/checkpoints/undo-plan.ts';
@@ -91,8 +91,8 @@ describe('a restore is exact', () => {
     };
     const files = () => Object.entries(box.snapshot()).filter(([, entry]) => entry !== 'folder');
     const undo = (id: number) =>
-      withHistory(box.host, async (store, steps) => {
-        const step = chooseStep(steps, id);
+      withHistory(box.host, async (store) => {
+        const step = chooseStep(store, id);
         return applyUndo(store, step, (await planUndo(store, step.changes, false)).changes, false);
       });
     const property = fc.asyncProperty(fc.array(action, { minLength: 1, maxLength: 5 }), async (actions) => {
@@ -100,7 +100,7 @@ describe('a restore is exact', () => {
       await agent.turn('Work', () => actions.forEach(act));
       const after = files();
       if (JSON.stringify(before) === JSON.stringify(after)) return;
-      const undoId = await undo(await withHistory(box.host, async (_, steps) => steps.at(-1).id));
+      const undoId = await undo(await withHistory(box.host, async (store) => latestStep(store, () => true).id));
       expect(files()).toEqual(before);
       await undo(undoId);
       expect(files()).toEqual(after);
@@ -222,4 +222,22 @@ describe('the store', () => {
     box.write({ [`${git}/index.lock`]: '', [`${git}/index`]: 'damaged' });
     await expectRoundTrip(box, () => box.write({ 'a.txt': 'c' }));
   });
+});
+
+test('a damaged older step does not keep the latest from being undone', async () => {
+  const box = sandbox();
+  const agent = new Conversation(box);
+  for (const name of ['first', 'second']) await agent.turn(name, () => box.write({ [name]: name }));
+  fs.writeFileSync(path.join(storeFolder(box.host, box.project), 'steps/1.json'), '{');
+  expect(box.json(['undo', '--yes'])).toMatchObject({ applied: true, step: { label: 'second' } });
+  expect(box.json(['diff', '--list']).error.message).toMatch(/damaged/);
+});
+
+test('scratch files go after a command, with those that a killed one left', async () => {
+  const box = sandbox();
+  await new Conversation(box).turn('Work', () => box.write({ a: 'a' }));
+  const scratch = path.join(storeFolder(box.host, box.project), 'scratch');
+  box.write({ [`${scratch}/index`]: '', [`${scratch}/blobs/one`]: '' });
+  expect(box.json(['undo', '--dry-run']).files).toMatchObject([{ path: 'a' }]);
+  expect(fs.readdirSync(scratch)).toEqual([]);
 });

@@ -2,6 +2,7 @@ import { ago } from '../../base/time.ts';
 import { count, shorten } from '../../base/words.ts';
 import type { ListedStep } from '../../checkpoints/history.ts';
 import { agentChanges } from '../../checkpoints/model.ts';
+import type { Store } from '../../checkpoints/store.ts';
 import * as view from '../checkpoints/text.ts';
 import { tackCommand, terminalOf } from '../command.ts';
 import { dim, table } from '../style.ts';
@@ -27,12 +28,12 @@ export default tackCommand('diff', {
   .action(async (id, { list, stat, file, all }, command) => {
     const terminal = terminalOf(command);
     if (list) return printList(terminal);
-    const { chooseChanges, chooseStep, withHistory } = await import('../../checkpoints/history.ts');
+    const { chooseChanges, chooseStep, latestStep, withHistory } = await import('../../checkpoints/history.ts');
     const { describeChanges } = await import('../../checkpoints/patch.ts');
-    await withHistory(terminal.host, async (store, steps) => {
-      const step = chooseStep(steps, id);
+    await withHistory(terminal.host, async (store) => {
+      const step = chooseStep(store, id);
       if (!step) {
-        const hint = steps.length > 0 ? ' `tack diff --list` shows earlier steps.' : '';
+        const hint = latestStep(store, () => true) ? ' `tack diff --list` shows earlier steps.' : '';
         return terminal.result({ step: null, files: [] }, () => `No agent's changes to show.${hint}`);
       }
       const { files, patch } = await describeChanges(store, chooseChanges(store, step, { files: file, all }), !stat);
@@ -55,9 +56,10 @@ export default tackCommand('diff', {
   });
 
 async function printList(terminal: Terminal): Promise<void> {
-  const { NoCheckpoints, withHistory } = await import('../../checkpoints/history.ts');
+  const { latestFirst, NoCheckpoints, withHistory } = await import('../../checkpoints/history.ts');
   let why = '`tack hooks` shows whether checkpoints are on.';
-  const steps = await withHistory(terminal.host, async (_, all) => all).catch((error): ListedStep[] => {
+  const oldestFirst = async (store: Store) => [...latestFirst(store)].reverse();
+  const steps = await withHistory(terminal.host, oldestFirst).catch((error): ListedStep[] => {
     if (!(error instanceof NoCheckpoints)) throw error;
     why = error.hint ?? why;
     return [];

@@ -35,8 +35,8 @@ export default tackCommand('undo', {
     const { planUndo } = await import('../../checkpoints/undo-plan.ts');
     const { applyUndo } = await import('../../checkpoints/undo.ts');
 
-    const preview = await withHistory(host, async (store, steps) => {
-      const step = chooseStep(steps, id);
+    const preview = await withHistory(host, async (store) => {
+      const step = chooseStep(store, id);
       if (!step) throw new TackError('There is no turn to undo.', { hint: '`tack diff --list` shows the steps here.' });
       const chosen = chooseChanges(store, step, { files, all });
       const plan = await planUndo(store, chosen, force);
