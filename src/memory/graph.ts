@@ -75,8 +75,10 @@ export function readGraph(store: MemoryStore, { around, depth = 1, types, limit 
     }
 
     const memories = new Map<number, Memory>();
-    for (const row of [...rows].slice(0, limit)) {
-      const memory = store.at(row);
+    const drawn = [...rows].slice(0, limit);
+    const found = store.allAt(drawn);
+    for (const [i, row] of drawn.entries()) {
+      const memory = found[i];
       if (memory) memories.set(row, memory);
     }
     const nodes = new Map([...memories.values()].map((memory) => [memory.id, nodeOf(memory)]));

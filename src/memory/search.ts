@@ -50,10 +50,11 @@ export function searchMemory(store: MemoryStore, query: string, filter: Filter =
         (tagged?.has(entry.row) ?? true),
     );
     const phrase = nameKey(query);
-    const found = ranked
-      .slice(0, Math.max(limit, READ_AT_LEAST))
-      .flatMap(({ entry, score }) => {
-        const memory = store.at(entry.row);
+    const best = ranked.slice(0, Math.max(limit, READ_AT_LEAST));
+    const memories = store.allAt(best.map(({ entry }) => entry.row));
+    const found = best
+      .flatMap(({ score }, i) => {
+        const memory = memories[i];
         return memory ? [{ memory, score: score * exactness(memory, phrase) }] : [];
       })
       .sort((a, b) => b.score - a.score);
@@ -73,9 +74,9 @@ function exactness({ title, body }: Memory, phrase: string): number {
 
 /** Newest first. */
 export function listMemory(store: MemoryStore, filter: Filter = {}): Memory[] {
-  return store.reading(() =>
-    store.index.list(indexFilter(store, filter), filter.limit ?? -1).flatMap((row) => store.at(row) ?? []),
-  );
+  return store
+    .reading(() => store.allAt(store.index.list(indexFilter(store, filter), filter.limit ?? -1)))
+    .filter((memory) => memory !== undefined);
 }
 
 export const hitOf = (memory: Memory, terms: string[] = []): Hit => ({

@@ -95,9 +95,14 @@ export class MemoryStore {
     return this.vaults.filter(({ scope }) => !scopes || scopes.includes(scope)).map(({ key }) => key);
   }
 
-  /** The memory in a row of the index. Its file is read only where the index may not have been brought up to date. */
+  /** The memory in each row of the index. Files are read only where the index may not have been brought up to date. */
+  allAt(rows: number[]): (Memory | undefined)[] {
+    const copies = this.#options.refreshMs === undefined ? this.index.copies(rows) : undefined;
+    return rows.map((row) => (copies ? copies.get(row) : this.load(this.index.locate(row))));
+  }
+
   at(row: number): Memory | undefined {
-    return this.#options.refreshMs === undefined ? this.index.copy(row) : this.load(this.index.locate(row));
+    return this.allAt([row])[0];
   }
 
   /** The memory as its file has it now, or nothing if the file went or broke since it was indexed. */

@@ -61,9 +61,12 @@ export function indexReader(db: Database) {
 
   return {
     locate: (row: number) => all<Located>(`${LOCATED} WHERE row = :row`, { row })[0],
-    copy: (row: number): Memory | undefined => {
-      const found = prepared('SELECT memory FROM copies WHERE row = ?').get(row) as { memory: string } | undefined;
-      return found && JSON.parse(found.memory);
+    /** By row. One query, since each would take and drop the file's lock. */
+    copies(rows: number[]): Map<number, Memory> {
+      const found = all<{ row: number; memory: string }>(`SELECT row, memory FROM copies WHERE row IN ${ROWS}`, {
+        rows,
+      });
+      return new Map(found.map(({ row, memory }) => [row, JSON.parse(memory)]));
     },
     /** By id or title, the likeliest first. */
     named: (name: string, vaults: number[]) =>

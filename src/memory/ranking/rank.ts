@@ -15,6 +15,11 @@ export interface Ranked {
   score: number;
 }
 
+interface Lender {
+  row: number;
+  share: number;
+}
+
 const bestFirst = (a: Ranked, b: Ranked) => b.score - a.score || b.entry.created - a.entry.created;
 
 /** The memories that best answer a query, best first. Call it within `store.reading`. */
@@ -45,13 +50,9 @@ export function rank(store: MemoryStore, query: string, isWanted: (entry: Entry)
   }
   return [...candidates]
     .map((entry) => {
-      const lenders = lendersOf(entry, links.get(entry) ?? []);
+      const lenders = lendersOf(entry, links.get(entry) ?? [], own);
       let score = dated(entry);
-      for (const { scores } of terms) {
-        let strongest = scores[entry.row] ?? 0;
-        for (const { row, share } of lenders) strongest = Math.max(strongest, share * (scores[row] ?? 0));
-        score += strongest;
-      }
+      for (const { scores } of terms) score += strongest(scores, entry.row, lenders);
       return { entry, score: score * prior(entry) };
     })
     .sort(bestFirst);
@@ -77,15 +78,20 @@ function seedsOf(own: Float32Array, ceiling: number, judge: (row: number) => Ran
     .map(({ entry }) => entry);
 }
 
-/** The memories that may lend an entry a word that it lacks, and what share of that word's score. */
-function lendersOf(entry: Entry, linked: Entry[]): { row: number; share: number }[] {
+/** A word's score for an entry: its own, or the best that is lent to it. */
+function strongest(scores: Float32Array, row: number, lenders: Lender[]): number {
+  return lenders.reduce((best, lender) => Math.max(best, lender.share * (scores[lender.row] ?? 0)), scores[row] ?? 0);
+}
+
+/** The memories that may lend an entry a word that it lacks, and what share of its score. One without a match has none. */
+function lendersOf(entry: Entry, linked: Entry[], own: Float32Array): Lender[] {
   const lenders = linked.map(({ row }) => ({ row, share: WEIGHTS.link }));
   for (const side of ['before', 'after'] as const) {
     let near = entry[side];
     for (let distance = 1; near && distance <= WEIGHTS.reach; distance++, near = near[side]) {
       const next = side === 'before' && near.traits & TRAIT.asks ? WEIGHTS.reply : WEIGHTS[side];
       const share = distance === 1 ? next : distance === 2 ? WEIGHTS.second : WEIGHTS.sitting;
-      if (near.status === 'active') lenders.push({ row: near.row, share });
+      if (own[near.row] && near.status === 'active') lenders.push({ row: near.row, share });
     }
   }
   return lenders;
