@@ -5,14 +5,13 @@ import type { Usage } from '../harness/events.ts';
 import { queryLog } from '../hooks/log/log.ts';
 import type { LoggedEvent } from '../hooks/log/record.ts';
 import { ConversationState } from '../hooks/state.ts';
+import { conversationRisk } from './conversation-risk.ts';
 import { select } from './database.ts';
 import type { Risk, Run, Spend } from './model.ts';
-import { RiskMeter } from './risk.ts';
 
 const STALL_MS = 5 * 60_000;
 /** Many harnesses say nothing when they are closed. */
 const GONE_MS = 60 * 60_000;
-const RISK_EVENTS = 200;
 
 /** A conversation that a person started, as its hooks have shown it. */
 export interface Conversation {
@@ -49,16 +48,6 @@ function stateOf({ kind, at }: LoggedEvent, now: number): Conversation['state'] 
   return now - at > STALL_MS ? 'stalled' : 'running';
 }
 
-function riskOfEvents(events: LoggedEvent[], root: string): Risk {
-  const meter = new RiskMeter(root);
-  for (const { kind, tool = 'other', text = '', paths, decision, outcome, output = '' } of events) {
-    if (kind === 'before-tool') meter.called({ tool, text, paths });
-    if (kind === 'before-tool' && decision) meter.refused();
-    if (kind === 'after-tool') meter.finished({ tool, text, paths }, outcome === 'failure', output);
-  }
-  return meter.risk();
-}
-
 const isManaged = (host: Host, id: string) => select(host, 'SELECT 1 FROM conversations WHERE id = ?', id).length > 0;
 
 /** Interactive conversations that were active since a time (by default, in the last hour), the latest first. */
@@ -88,7 +77,6 @@ export function listConversations(host: Host, filter: ConversationFilter = {}) {
         if (!first || !last || isInside(worktrees, first.cwd)) return [];
         const state = stateOf(last, now);
         const { costUsd, contextTokens, contextWindow } = new ConversationState(host, id).get<Usage>('usage') ?? {};
-        const recent = () => store.select({ conversation: id, limit: RISK_EVENTS });
         return [
           {
             ...{ id, harness: last.harness, project: last.project, cwd: last.cwd, state },
@@ -101,7 +89,7 @@ export function listConversations(host: Host, filter: ConversationFilter = {}) {
             reason: state === 'waiting' ? last.text : undefined,
             ...{ startedAt: first.at, lastAt: last.at, spend: costUsd === undefined ? {} : { costUsd } },
             context: contextTokens === undefined ? undefined : { tokens: contextTokens, window: contextWindow },
-            risk: state === 'ended' || filter.withoutRisk ? undefined : riskOfEvents(recent(), first.cwd),
+            risk: state === 'ended' || filter.withoutRisk ? undefined : conversationRisk(store, id, first.cwd),
           },
         ];
       });

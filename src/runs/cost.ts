@@ -71,14 +71,14 @@ function ofRuns(host: Host, by: readonly CostKey[], since: number, project: stri
   const sums = `count(DISTINCT seq) AS sessions, count(DISTINCT iif(costUsd IS NULL, NULL, seq)) AS priced,
     ${SPEND_KEYS.map((key) => `sum(${key}) AS ${key}`).join(', ')}, max(estimated) AS estimated`;
   const keys = by.map((key) => (key === 'day' ? `date(at / 1000, 'unixepoch', 'localtime') AS day` : key));
-  // A run that has reported nothing still has a row, which says so.
+  // A run that has reported nothing still has a row, which says so. The `iif` spares the others' JSON from being read.
   const query = `WITH entries AS MATERIALIZED (
       SELECT seq, ${keys.join(', ')}, ${SPEND_KEYS.join(', ')}, estimated FROM (
         SELECT seq, project, harness, model, at, ${SPEND_KEYS.join(', ')}, estimated
           FROM spend CROSS JOIN runs ON run = id WHERE at >= ?1
         UNION ALL
         SELECT seq, project, harness, coalesce(data ->> 'model', '${UNKNOWN}'), created, NULL, NULL, NULL, NULL, 0
-          FROM runs WHERE created >= ?1 AND NOT EXISTS (SELECT 1 FROM spend WHERE run = id) AND data ->> 'startedAt' NOT NULL
+          FROM runs WHERE created >= ?1 AND iif(EXISTS (SELECT 1 FROM spend WHERE run = id), NULL, data ->> 'startedAt') NOT NULL
       ) WHERE project = coalesce(?2, project))
     SELECT json_object(${by.map((key) => `'${key}', ${key}`).join(', ')}) AS keys, ${sums} FROM entries GROUP BY ${by.join(', ')}
     UNION ALL SELECT NULL, ${sums} FROM entries`;

@@ -3,7 +3,9 @@ import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { connect } from '../../src/base/database.ts';
 import { Meter } from '../../src/harness/driver-kit.ts';
+import { logFile } from '../../src/hooks/log/log.ts';
 import { allEvents, costReport, getRun, planRun } from '../../src/runs/index.ts';
 import { isCovered } from '../../src/runs/permissions.ts';
 import { Recorder } from '../../src/runs/recorder.ts';
@@ -166,6 +168,26 @@ test('interactive conversations appear beside runs, with their state and cost', 
   expect(box.json(['cost']).total).toMatchObject({ sessions: 2, costUsd: 1.26 });
   hook({ hook_event_name: 'SessionEnd' });
   expect(box.json(['runs']).conversations).toEqual([]);
+});
+
+test("a conversation's risk comes from its calls in order, without those that are damaged", () => {
+  const box = sandbox();
+  const call = (tool_name: string, tool_input: object) => {
+    for (const hook_event_name of ['PreToolUse', 'PostToolUse']) {
+      const event = { session_id: 'mine', cwd: box.project, hook_event_name, tool_name, tool_input };
+      box.tack(['hook', 'claude'], { input: JSON.stringify({ ...event, tool_response: { stdout: 'same' } }) });
+    }
+  };
+  const reasons = () => box.json(['runs']).conversations[0].risk.reasons;
+  call('Bash', { command: 'ls' });
+  call('Write', { file_path: box.path('Jenkinsfile'), content: '' });
+  for (let i = 0; i < 4; i++) call('Bash', { command: 'ls' });
+  expect(reasons()).toEqual(['loop: the same result 4 times from ls', 'sensitive files: changed Jenkinsfile']);
+
+  const db = connect(logFile(box.host), 1000);
+  db.exec(`UPDATE events SET detail = iif(kind = 'after-tool', '{', '{"paths":[1]}') WHERE tool = 'edit'`);
+  db.close();
+  expect(reasons()).toEqual(['loop: the same result 5 times from ls']);
 });
 
 test('a run goes to an OpenTelemetry collector as a trace, without its text', async () => {

@@ -31,19 +31,19 @@ type Row = Pick<LoggedEvent, 'id' | 'at' | 'harness' | 'conversation' | 'project
   detail: string;
 };
 
-/** The event database. `db` is for reading it in ways that `select` does not cover. */
+/** The event database. `db` and `prepared` are for reading it in ways that `select` does not cover. */
 export class EventStore {
   readonly db: Database;
-  readonly #prepared: ReturnType<typeof statementsOf>;
+  readonly prepared: ReturnType<typeof statementsOf>;
 
   constructor(file: string, busyTimeoutMs: number) {
     this.db = openDatabase(file, MIGRATIONS, busyTimeoutMs);
-    this.#prepared = statementsOf(this.db);
+    this.prepared = statementsOf(this.db);
   }
 
   /** An event is stored once, however many processes bring it under the same name. */
   insert(events: readonly (readonly [name: string, event: NewEvent])[]): void {
-    const statement = this.#prepared(
+    const statement = this.prepared(
       `INSERT OR IGNORE INTO events (name, at, harness, conversation, project, kind, tool, notable, detail)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     );
@@ -70,10 +70,11 @@ export class EventStore {
       'notable AND notable = ?': filter.notable ? 1 : undefined,
     }).filter(([, value]) => value !== undefined);
     const fromEnd = filter.afterId === undefined;
-    const rows = this.#prepared(
+    // With a bare parameter as its limit, SQLite compiles the statement again for each call.
+    const rows = this.prepared(
       `SELECT id, at, harness, conversation, project, kind, tool, detail FROM events
        WHERE ${conditions.map(([condition]) => condition).join(' AND ') || 'TRUE'}
-       ORDER BY id ${fromEnd ? 'DESC' : 'ASC'} LIMIT ?`,
+       ORDER BY id ${fromEnd ? 'DESC' : 'ASC'} LIMIT ? + 0`,
     ).all(...conditions.map(([, value]) => value), filter.limit ?? -1) as Row[];
     if (fromEnd) rows.reverse();
     // A damaged row stays where it is, and must not keep a guard from the others.
@@ -85,13 +86,13 @@ export class EventStore {
 
   /** Drops some of the oldest events if they are too old or the file is too large. True if there may be more to drop. */
   prune(now: number, maxBytes = MAX_BYTES): boolean {
-    const { bytes, oldest } = this.#prepared(
+    const { bytes, oldest } = this.prepared(
       `SELECT (page_count - freelist_count) * page_size AS bytes, (SELECT at FROM events ORDER BY id LIMIT 1) AS oldest
        FROM pragma_page_count, pragma_freelist_count, pragma_page_size`,
     ).get() as { bytes: number; oldest: number | null };
     const before = bytes > maxBytes ? Number.MAX_SAFE_INTEGER : now - MAX_AGE_MS;
     if (oldest === null || oldest >= before) return false;
     const drop = `DELETE FROM events WHERE id IN (SELECT id FROM events ORDER BY id LIMIT ${PRUNE_STEP}) AND at < ?`;
-    return this.#prepared(drop).run(before).changes > 0;
+    return this.prepared(drop).run(before).changes > 0;
   }
 }
