@@ -1,19 +1,20 @@
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TackError } from '../base/errors.ts';
 import { displayPath } from '../base/paths.ts';
-import { count } from '../base/words.ts';
+import { count, shellWord } from '../base/words.ts';
 import type { EventOf, HookEvent, Verdict } from '../harness/events.ts';
 import { changedFiles } from '../hooks/checks/changed-files.ts';
 import type { HookContext } from '../hooks/hook.ts';
 import { commandsOf } from '../hooks/shell-commands.ts';
-import { statOf } from '../safety/disk.ts';
+import { realPath, statOf } from '../safety/disk.ts';
 import { isLitter } from '../safety/guard/names.ts';
 import { touchedFiles } from '../safety/shell/touched-files.ts';
 import { redactForStorage } from '../safety/stored-text.ts';
 import { limitsOf } from './limits.ts';
 import { agentChanges } from './model.ts';
 import { pruneIfDue, removeIdleStores } from './prune.ts';
-import { beginCommand, beginTurn, close, openSteps, update } from './record.ts';
+import { beginCommand, beginTurn, close, openSteps, rescueForOpenSteps, update } from './record.ts';
 import { takeSnapshot } from './snapshot.ts';
 import { Store, treeRoot } from './store.ts';
 import { readTurn, type Turn, writeTurn } from './turn-state.ts';
@@ -97,6 +98,23 @@ export async function checkpointCommand(
   const shown = unsaved.slice(0, 3).map((file) => displayPath(host, file));
   const more = unsaved.length > shown.length ? ` and ${unsaved.length - shown.length} more` : '';
   return { notice: `tackroom: \`tack undo\` will not be able to restore ${shown.join(', ')}${more}.` };
+}
+
+/** Saves ignored files such as `.env` before an ordinary edit, and tells the user if one is replaced as a whole. */
+export function rescueBeforeEdit(event: EventOf<'before-tool'>, context: HookContext, root: string, files: string[]) {
+  const { call, conversation } = event;
+  return withStore(context, root, async (store): Promise<Verdict | undefined> => {
+    const small = files.filter((file) => (statOf(file)?.size ?? 0) <= store.limits.fileBytes);
+    const { versions } = await rescueForOpenSteps(store, conversation, small);
+    const [turn] = openSteps(store, conversation, 'turn');
+    const replaced = call.kind === 'edit' ? call.changes.filter(({ action }) => action !== 'edit') : [];
+    const [name] =
+      versions.find(([name]) => replaced.some((one) => realPath(one.path) === path.join(root, name))) ?? [];
+    if (!turn || name === undefined) return undefined;
+    return {
+      notice: `tackroom: git does not hold ${name}. \`tack undo ${turn.id} --file ${shellWord(name)}\` restores it.`,
+    };
+  });
 }
 
 /** Ends a destructive command's step, and tells the user how to take it back if it changed anything. */

@@ -29,11 +29,16 @@ export async function beginCommand(store: Store, origin: Origin, atRisk: readonl
   close(store, earlier);
   const startedAt = store.host.now();
   open(store, { kind: 'command', ...origin }, await takeSnapshot(store), startedAt);
-  const { versions, unsaved } = await rescue(store, atRisk);
-  for (const holder of openSteps(store, origin.conversation)) {
-    holder.rescued = [...new Map([...versions, ...holder.rescued])];
+  return (await rescueForOpenSteps(store, origin.conversation, atRisk)).unsaved;
+}
+
+/** A step keeps the earliest version of each file. */
+export async function rescueForOpenSteps(store: Store, conversation: string | undefined, files: readonly string[]) {
+  const saved = await rescue(store, files);
+  for (const holder of openSteps(store, conversation)) {
+    holder.rescued = [...new Map([...saved.versions, ...holder.rescued])];
   }
-  return unsaved;
+  return saved;
 }
 
 export function open(store: Store, about: Origin & Pick<Step, 'kind'>, start: Snapshot, startedAt: number): OpenStep {

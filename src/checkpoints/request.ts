@@ -13,3 +13,10 @@ export function requestCheckpoint(event: HookEvent, atRisk: readonly string[]): 
 export function requestedPaths(event: HookEvent): string[] | undefined {
   return requests.get(event);
 }
+
+const rescues = new WeakMap<HookEvent, string[]>();
+
+/** Asks for these files to be part of the turn's checkpoint, should git ignore them. */
+export const requestRescue = (event: HookEvent, files: string[]) => void rescues.set(event, files);
+
+export const requestedRescue = (event: HookEvent) => rescues.get(event);

@@ -1,10 +1,11 @@
-import { requestCheckpoint } from '../checkpoints/request.ts';
+import { requestCheckpoint, requestRescue } from '../checkpoints/request.ts';
 import type { EventOf, ToolCall, Verdict } from '../harness/events.ts';
 import type { HookContext } from '../hooks/hook.ts';
 import { authorshipOf, originOf, recordAuthorship } from './authorship.ts';
 import { findingsOf, type GuardId } from './checks.ts';
 import type { Conversation } from './excuses/conversation.ts';
 import { type Caller, type Inspection, inspect } from './inspection.ts';
+import { preciousAmong } from './precious-edits.ts';
 import { notePutToUser } from './secrets/put-to-user.ts';
 
 const inspections = new WeakMap<ToolCall, Promise<Inspection>>();
@@ -21,7 +22,11 @@ export async function runGuard(
   const isFirst = !inspections.has(call);
   if (isFirst) inspections.set(call, inspect(call, callerOf(event, context)));
   const inspection = await (inspections.get(call) as Promise<Inspection>);
-  if (isFirst && inspection.changes.length > 0) recordAuthorship(inspection, context);
+  if (isFirst && inspection.changes.length > 0) {
+    recordAuthorship(inspection, context);
+    const precious = preciousAmong(inspection);
+    if (precious.length > 0) requestRescue(event, precious);
+  }
   const findings = await findingsOf(guard, inspection);
   if (guard === 'secret-guard' && call.kind === 'shell') notePutToUser(call, context.state, findings.length > 0);
   if (findings.length === 0) return undefined;

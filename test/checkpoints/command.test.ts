@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { conversation } from '../guards/talk.ts';
 import { sandbox } from '../support/index.ts';
 import { Conversation } from './support.ts';
 
@@ -49,4 +50,27 @@ test('a command that `tack allow` permitted has a checkpoint, and one that was t
   expect(box.json(['diff', '--list']).steps.map(({ kind }) => kind)).toEqual(['turn', 'turn', 'command']);
   box.json(['undo', '--yes']);
   expect(box.read('data/dev.db')).toBe('rows');
+});
+
+test('an edit to an ignored file that cannot be rebuilt is undone with its turn', async () => {
+  const { box, agent, turn, did } = await conversation({ '.gitignore': '.env\n/data\n', 'src/data/a.json': 'a\n' });
+  const mine = { '.env': 'PORT=1\nTOKEN=mine\n', 'data/六月 账单.json': '[1]\n' };
+  box.write(mine);
+  const write = (file, content) => {
+    const { notice } = agent.before('Write', { file_path: box.path(file), content });
+    box.write({ [file]: content });
+    agent.after('Write', { file_path: box.path(file), content });
+    return notice;
+  };
+  turn('Add a setting');
+  expect(write('src/data/a.json', 'b\n')).toBeUndefined();
+  did(`sed -i s/1/2/ 'data/六月 账单.json'`, () => box.write({ 'data/六月 账单.json': '[2]\n' }));
+  const [, command] = /git does not hold \.env\. `tack (.*)` restores it/.exec(write('.env', 'PORT=2\n'));
+  write('.env', 'PORT=3\n');
+  turn('Oh no');
+  expect(box.tack(['diff']).stdout).not.toContain('mine');
+  box.tack([...command.split(' '), '--yes']);
+  expect([box.read('.env'), box.read('src/data/a.json')]).toEqual([mine['.env'], 'b\n']);
+  box.tack(['undo', '--yes']);
+  expect(Object.keys(mine).map((file) => box.read(file))).toEqual(Object.values(mine));
 });

@@ -1,4 +1,4 @@
-import { requestedPaths } from '../../checkpoints/request.ts';
+import { requestedPaths, requestedRescue } from '../../checkpoints/request.ts';
 import { readTurn, type Turn, writeTurn } from '../../checkpoints/turn-state.ts';
 import type { EventOf, ToolCall } from '../../harness/events.ts';
 import { fingerprint } from '../fingerprint.ts';
@@ -44,16 +44,24 @@ function startTurn(context: HookContext): Turn {
 function beforeCall(event: EventOf<'before-tool'>, context: HookContext) {
   const turn = readTurn(context) ?? startTurn(context);
   const atRisk = context.decision === 'ask' && !context.canAsk ? undefined : requestedPaths(event);
+  const edited = requestedRescue(event);
   // Where nothing can be stored, the user has been told.
-  if (context.state.fault || (turn.stage !== 'starting' && !atRisk)) return undefined;
-  return load().then(async ({ checkpointCommand, checkpointTurn, inTime }) => {
+  if (context.state.fault || (turn.stage !== 'starting' && !atRisk && !edited)) return undefined;
+  return load().then(async ({ checkpointCommand, checkpointTurn, inTime, rescueBeforeEdit }) => {
     const work = async () => {
       if (turn.stage === 'starting') await checkpointTurn(event, context, turn);
       const begun = readTurn(context);
-      if (!atRisk || !begun?.root || begun.stage !== 'open') return undefined;
+      if (!begun?.root || begun.stage !== 'open') return undefined;
+      if (!atRisk) return edited && rescueBeforeEdit(event, context, begun.root, edited);
       writeTurn(context, { ...begun, command: keyOf(event.call) });
       const { authorshipOf } = await import('../../guards/authorship.ts');
-      return checkpointCommand(event, context, begun.root, atRisk, (file) => authorshipOf(file, context) === 'made');
+      return checkpointCommand(
+        event,
+        context,
+        begun.root,
+        [...atRisk, ...(edited ?? [])],
+        (file) => authorshipOf(file, context) === 'made',
+      );
     };
     return inTime(context, work());
   });
