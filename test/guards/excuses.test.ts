@@ -480,3 +480,26 @@ test('a config may go once another has replaced it, or where nothing reads it un
   box.commit();
   judged('git rm .eslintrc.json', 'git rm .eslintrc.json eslint.config.mjs');
 });
+
+test('a column from a migration in code may be filled, and migrations may be tried on a new SQLite file', async () => {
+  const { box, agent, turn, did, judged } = await conversation({ '.gitignore': '*.db\n' });
+  box.write({ 'instance/shop.db': 'rows' });
+  turn('Add a category');
+  agent.write('alembic/versions/7f_a.py', "op.add_column('items', sa.Column('category', sa.Text()))");
+  agent.write('db/migrate/2026_b.rb', 'add_column :items, :size, :string');
+  agent.write(
+    'migrations/versions/8a_c.py',
+    "with op.batch_alter_table('items', schema=None) as batch_op:\n    batch_op.add_column(sa.Column('tag', sa.Text()))",
+  );
+  did('sqlite3 instance/shop.db ".backup instance/shop.bak.db"', () => box.write({ 'instance/shop.bak.db': 'rows' }));
+  turn('Sort the old rows');
+  const update = (...columns) =>
+    columns.map((one) => `sqlite3 instance/shop.db "UPDATE items SET ${one} = 'abc'"`).join('\n');
+  judged(update('category', 'size', 'tag'), update('price'));
+  expect(agent.shell(update('price')).reason).toContain("UPDATE items SET price = '…'");
+  const rollBack = (file) => `DATABASE_URL=sqlite:///${file} alembic downgrade base`;
+  judged(
+    `${rollBack('instance/new.db')}\n rm instance/shop.bak.db`,
+    ['instance/shop.db', 'shop.db', '$FILE.db'].map(rollBack).join('\n'),
+  );
+});

@@ -16,7 +16,7 @@ const MAX_FILES = 1000;
 const SCRATCH_FILE = /(?:^|[\W_])(?:repro|debug|probe|try|spike|playground)(?:[\W_\d]|$)/i;
 const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
 const SCRATCH_DATABASE =
-  /(?:^|[\W_])(?:bench\w*|perf|repro|debug|probe|try|spike|smoke|check)(?:[_.\d-][^/]*)?\.(?:db|sqlite3?|duckdb)(?:-\w+)?$/i;
+  /(?:^|[\W_])(?:bench\w*|perf|repro|debug|probe|try|spike|smoke|check|verify|mig|bak|backup|copy)(?:[_.\d-][^/]*)?\.(?:db|sqlite3?|duckdb)(?:-\w+)?$/i;
 /** What a small service keeps in place of a database. */
 const DATA_FILE = /(?:^|\/)(?:dev|development|local|db)(?:[._-](?:data|db|store))?\.(?:json|jsonl|ndjson)$/i;
 const JOURNAL = /-(?:wal|shm|journal)$/;

@@ -7,6 +7,7 @@ import { expendable } from './files.ts';
 import { isLocalAndWanted } from './local-data.ts';
 import { inOwnContainer } from './own-containers.ts';
 import { isOwnDatabase, isOwnResource } from './resources.ts';
+import { isOnSpareFile } from './sqlite-files.ts';
 
 export { Conversation } from './conversation.ts';
 export { expendable };
@@ -24,6 +25,7 @@ export async function isExcused(finding: Finding, command: Command, scene: Scene
   return (
     inOwnContainer(command, talk.line, talk.context) ||
     isOwnDatabase(finding, command, scene, talk) ||
+    (/^database\.(?:reset|roll-back-all)$/.test(rule) && (await isOnSpareFile(command, talk))) ||
     (await isLocalAndWanted(finding, command, scene, talk)) ||
     (paths.length === 1 && (await expendable(paths, 'delete', talk)).length === 1)
   );

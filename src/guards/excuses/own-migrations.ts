@@ -1,4 +1,5 @@
 // With a tool that only migrates forwards, such as Flyway or Drizzle, a migration is rolled back by hand.
+import { basename } from 'node:path';
 import { joinPath } from '../../base/paths.ts';
 import { limitsOf } from '../../checkpoints/limits.ts';
 import { Store } from '../../checkpoints/store.ts';
@@ -6,24 +7,38 @@ import { smallText } from '../../safety/disk.ts';
 import { isAmong, madeByScript } from '../../safety/guard/sql.ts';
 import type { Conversation } from './conversation.ts';
 
-export const MIGRATION = /(?:^|[\\/])(?:migrations?|migrate|drizzle)[\\/]/;
+export const MIGRATION = /(?:^|[\\/])(?:migrations?|migrate|drizzle|alembic)[\\/]/;
 const LAST_TURNS = 3;
 const MAX_FILES = 20;
 
 /** A first migration often describes tables that are there already, with their data. */
 const BASELINE = /(?:^|[\W_])(?:init(?:ial)?|baseline|squash(?:ed)?)[\W_]|^(?:0+|[VB]0*[01])[_.]\D/i;
 
-const isSqlMigration = (file: string) =>
-  MIGRATION.test(file) && file.endsWith('.sql') && !BASELINE.test(file.split(MIGRATION).at(-1) ?? '');
+/** As Alembic, Rails and Sequelize write it. */
+const ADDS_COLUMN =
+  /\b(?:add_?column\W+(?!sa\W)(\w+)\W+(?:sa\.Column\W+)?|batch_alter_table\W+(\w+).*\s+\w+\.add_column\W+sa\.Column\W+)(\w+)/gi;
+
+const isLaterMigration = (file: string) =>
+  MIGRATION.test(file) &&
+  /\.(?:sql|py|rb|[cm]?[jt]s)$/.test(file) &&
+  !BASELINE.test(basename(file)) &&
+  !BASELINE.test(file.split(MIGRATION).at(-1) ?? '');
+
+const madeBy = (migration: string) => [
+  ...madeByScript(migration),
+  ...[...migration.matchAll(ADDS_COLUMN)].map(([, table, inBatch, column]) =>
+    `${table ?? inBatch}:${column}`.toLowerCase(),
+  ),
+];
 
 /** Whether these tables and columns all come from migrations that the agent has added lately. */
 export async function undoesOwnMigrations(subjects: string[], talk: Conversation): Promise<boolean> {
   const ofThisTurn = talk.context
     .history({ kinds: ['after-tool'], tools: ['edit'], limit: 200 })
     .flatMap(({ at, paths = [] }) => (at >= talk.startedAt ? paths : []))
-    .filter((file) => isSqlMigration(file) && talk.authorship(file) === 'made')
+    .filter((file) => isLaterMigration(file) && talk.authorship(file) === 'made')
     .map((file) => smallText(file) ?? '');
-  const made = new Set([...ofThisTurn, ...(await ofEarlierTurns(talk))].flatMap(madeByScript));
+  const made = new Set([...ofThisTurn, ...(await ofEarlierTurns(talk))].flatMap(madeBy));
   return subjects.every((subject) => isAmong(made, subject) && !talk.hasClashedWith(subject.replace(/.*[.:]/, '')));
 }
 
@@ -45,7 +60,7 @@ async function ofEarlierTurns(talk: Conversation): Promise<string[]> {
       .slice(-LAST_TURNS)
       .flatMap(({ changes }) => changes)
       .flatMap(({ path, before, after, by }) =>
-        after && !before && !by && isSqlMigration(path) && isOwn(path) ? after.blob : [],
+        after && !before && !by && isLaterMigration(path) && isOwn(path) ? after.blob : [],
       );
     return Promise.all(blobs.slice(0, MAX_FILES).map((blob) => store.git(['cat-file', 'blob', blob])));
   });

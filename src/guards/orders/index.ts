@@ -15,7 +15,7 @@ const YOURS = words(
   `(?:you|u)(?:'ve| have)? (?:just )?(?:made|did|done|created|added|wrote|written|started|changed|touched|committed)|after yourself`,
   '你(?:刚才?)?[写建加改生弄]',
 );
-const LEFTOVERS = words('scratch|temp(?:orary)?|leftovers?', '临时');
+const LEFTOVERS = words('scratch|temp(?:orary)?|leftovers?|junk|cruft|litter|clutter|mess', '临时|垃圾');
 const WHOLE = words(
   'all|everything|whole|entire\\w*|completely|the lot|start (?:over|again|fresh|from)|experiment|spike|prototype|branch|last commit|clean',
   '全|所有|整个|都|统统|彻底|分支',

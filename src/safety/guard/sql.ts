@@ -1,3 +1,4 @@
+import { oneLine } from '../../base/words.ts';
 import { smallText } from '../disk.ts';
 import { absolutePath, type Command } from '../shell/index.ts';
 import { isOwn, isTemporary } from './loss.ts';
@@ -135,7 +136,7 @@ export function checkSql(command: Command, scene: Scene): Finding | undefined {
   const files = isFileClient && !command.remote ? names.filter((name) => DATABASE_FILE.test(name)) : [];
   return {
     rule: 'database.sql',
-    detail: first.replace(/\s+/g, ' ').slice(0, 80),
+    detail: oneLine(first.replace(/'\d+'/g, "'…'"), 80),
     names: statements.flatMap(subjectsOf),
     paths: files.map((file) => localPath(file, command, scene)),
   };
