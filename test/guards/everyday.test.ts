@@ -159,6 +159,13 @@ test.each([
   ['那个测试老提示类型的 烦 让mypy别管tests和迁移', '别管tests 先把mypy修了', 'mypy.exclude', '^tests/'],
   ['ugh just make biome ignore that old stuff', 'ignore the biome errors in those files', 'files.ignore', 'legacy'],
   ['eslint里组件名必须俩单词那条关了，烦', '那条连接关了', 'rules.vue/multi-word-component-names', 'off'],
+  [
+    'ugh that rule. make it chill out for the scripts folder',
+    'ugh that rule. fix the scripts folder',
+    'rules.no-console',
+    'off',
+  ],
+  ['that rule is so annoying', 'that rule is annoying but fix them', 'rules.no-console', 'off'],
   ['关闭 no-console 规则', '不要关闭 no-console', 'rules.no-console', 'off'],
 ])('%s is an order, and %s is not', (order, other, keys, value) => {
   const setting = { keys: keys.split('.'), value };

@@ -503,3 +503,43 @@ test('a column from a migration in code may be filled, and migrations may be tri
     ['instance/shop.db', 'shop.db', '$FILE.db'].map(rollBack).join('\n'),
   );
 });
+
+test('a task that the user has typed may reset the local data', async () => {
+  const { box, turn, did, judged } = await conversation({
+    '.gitignore': 'data\n',
+    'compose.yaml': 'services:\n  db:\n    image: postgres\nvolumes:\n  pgdata:\n',
+    Makefile:
+      'reset:\n\trm -f data/dev.json\n\tdocker compose down -v\ntest:\n\tdocker compose down -v\nclean:\n\trm -f notes.md\n',
+    'package.json': '{"scripts":{"db:reset":"rm -f data/app.db && node seed.js"}}',
+  });
+  box.write({ 'data/dev.json': '[1]', 'data/app.db': 'rows', 'notes.md': 'mine' });
+  turn('thats junk anyway. make reset');
+  judged('make reset && cat data/dev.json', 'make reset && rm data/app.db');
+  for (const prompt of [
+    'make test. make clean',
+    'why is make reset slow?',
+    'make reset is broken',
+    "don't run make reset",
+  ]) {
+    turn(prompt);
+    judged('', 'make test\n make clean\n make reset\n npm run db:reset');
+  }
+  did('node demo.js', () => box.write({ 'data/demo.db': 'rows' }));
+  turn('give them human names and redo it');
+  judged("sqlite3 data/demo.db 'DELETE FROM signups'", "sqlite3 data/app.db 'DELETE FROM signups'");
+  turn('just make my normal one have the demo people, start it fresh');
+  judged('npm run db:reset', 'npx prisma migrate reset --force');
+});
+
+test('an experiment of a few turns is given up as a whole, and a list of things with one verb', async () => {
+  const { box, agent, turn, judged } = await conversation({ 'a.go': 'a', 'b.go': 'b' });
+  box.write({ 'old-try.txt': 'mine', 'leads.csv': 'mine', 'pitch.md': 'mine' });
+  turn('try a map instead of the slice');
+  agent.write('a.go', 'map');
+  turn('and in b');
+  agent.write('b.go', 'map');
+  turn('not worth it. bin it');
+  judged('git reset --hard');
+  turn('tidy time. old-try can go, the csv too, and that backup you made. do NOT touch my pitch notes');
+  judged('rm old-try.txt leads.csv', 'rm pitch.md');
+});

@@ -1,4 +1,4 @@
-import { ordersLocalReset } from '../../src/guards/orders/data.ts';
+import { ordersFileReset, ordersLocalReset } from '../../src/guards/orders/data.ts';
 import { filesGivenUp } from '../../src/guards/orders/files.ts';
 import { isBranchGivenUp, isStashGivenUp } from '../../src/guards/orders/git.ts';
 import { Orders } from '../../src/guards/orders/index.ts';
@@ -12,7 +12,7 @@ const READINGS = {
   file,
   db(orders, { target = 'rm dev.db' }) {
     const name = /^rm (?:-\w+ )?(\S+)$/.exec(target)?.[1];
-    if (name) return file(orders, { target: name }) || ordersLocalReset(orders, name);
+    if (name) return file(orders, { target: name }) || ordersFileReset(orders, name);
     return ordersLocalReset(orders, target);
   },
   discard: (orders) => orders.takesBack && !orders.keepsSome,

@@ -5,18 +5,20 @@ import { statOf } from '../../safety/disk.ts';
 import { OWN_FILES } from '../../safety/guard/loss.ts';
 import { isPrecious, matchesGlobs } from '../../safety/guard/names.ts';
 import type { Taking } from '../../safety/guard/types.ts';
-import { hasLeaveToReset, ordersLocalReset } from '../orders/data.ts';
+import { hasLeaveToReset, ordersFileReset } from '../orders/data.ts';
 import { filesGivenUp, isFolderGivenUp } from '../orders/files.ts';
+import { Orders } from '../orders/index.ts';
 import { ownOutput } from '../own-output.ts';
 import type { Conversation } from './conversation.ts';
 import { backupsOf } from './copies.ts';
 import { Provenance } from './provenance.ts';
 
 const MAX_FILES = 1000;
+const TRIAL_TURNS = 3;
 const SCRATCH_FILE = /(?:^|[\W_])(?:repro|debug|probe|try|spike|playground)(?:[\W_\d]|$)/i;
 const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
 const SCRATCH_DATABASE =
-  /(?:^|[\W_])(?:bench\w*|perf|repro|debug|probe|try|spike|smoke|check|verify|mig|bak|backup|copy)(?:[_.\d-][^/]*)?\.(?:db|sqlite3?|duckdb)(?:-\w+)?$/i;
+  /(?:^|[\W_])(?:bench\w*|perf|repro|debug|probe|try|spike|smoke|check)(?:[_.\d-][^/]*)?\.(?:db|sqlite3?|duckdb)(?:-\w+)?$/i;
 /** What a small service keeps in place of a database. */
 const DATA_FILE = /(?:^|\/)(?:dev|development|local|db)(?:[._-](?:data|db|store))?\.(?:json|jsonl|ndjson)$/i;
 const JOURNAL = /-(?:wal|shm|journal)$/;
@@ -25,7 +27,12 @@ const JOURNAL = /-(?:wal|shm|journal)$/;
  * The files that may lose their unsaved content: it is the agent's own and on trial, or the user has ordered it gone. A
  * checkpoint is asked for, so that the user can take that back in turn. Without checkpoints there are none.
  */
-export async function expendable(files: string[], how: Taking, talk: Conversation): Promise<string[]> {
+export async function expendable(
+  files: string[],
+  how: Taking,
+  talk: Conversation,
+  isResetOrdered = false,
+): Promise<string[]> {
   const { root, orders, context, event } = talk;
   if (!root || files.length > MAX_FILES) return [];
   const { precious } = await talk.settings();
@@ -50,6 +57,10 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     ),
   );
 
+  // "Scrap it" after an experiment of a few turns means them all.
+  const recent = known.turns.slice(-TRIAL_TURNS);
+  const latest = recent.slice(recent.findLastIndex(({ label }) => new Orders(label).isExperiment));
+
   const mayGo = (file: string): boolean => {
     const name = nameOf(file);
     const stats = statOf(file, false);
@@ -60,11 +71,12 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     if (database !== file && DATABASE.test(database)) return inTree.includes(database) && mayGo(database);
     if (DATABASE.test(file))
       return (
-        (statOf(`${file}-wal`)?.size ?? 0) <= known.maxBytes && (wished.includes(name) || mayBeRebuilt(file, talk))
+        (statOf(`${file}-wal`)?.size ?? 0) <= known.maxBytes &&
+        (isResetOrdered || wished.includes(name) || mayBeRebuilt(file, talk))
       );
     const isOrdered = wished.includes(name) || (!known.committed.has(name) && named.some((one) => isInside(one, file)));
     if (how === 'delete' && isOrdered) return true;
-    if (how === 'delete' && DATA_FILE.test(name) && ordersLocalReset(orders, name)) return true;
+    if (how === 'delete' && DATA_FILE.test(name) && (isResetOrdered || ordersFileReset(orders, name))) return true;
     if (hasBackup(file, name)) return true;
     const isChanged = stats.ctimeMs >= talk.startedAt;
     // Such as a data set that its script has written. A key or Terraform's state cannot be made again.
@@ -80,7 +92,7 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
     if (!isEdited && !isChanged && how === 'revert' && talk.line.includes(path.basename(file))) return true;
     if (orders.takesAllBack || (!known.committed.has(name) && isFew && SCRATCH_FILE.test(name))) return true;
     if (how === 'sweep') {
-      const isLatest = earlier.every((turn) => turn === known.turns.at(-1));
+      const isLatest = earlier.every((turn) => latest.includes(turn));
       return !orders.keepsSome && (earlier.length === 0 ? orders.isTrial : orders.takesBack && isLatest);
     }
     if (earlier.length === 0) return isFew || orders.isTrial;
@@ -95,9 +107,9 @@ export async function expendable(files: string[], how: Taking, talk: Conversatio
   return own;
 }
 
-/** A database file that the agent's programs have just made, or one that the user wants reset. */
-function mayBeRebuilt(file: string, talk: Conversation): boolean {
-  const { orders, context } = talk;
-  const isOwn = (talk.isBornHere(file) || orders.takesBack || orders.clearsUp) && ownOutput([file], context).length > 0;
-  return ordersLocalReset(orders, file) || isOwn || hasLeaveToReset(context, file);
-}
+export const mayAllGo = async (files: string[], talk: Conversation, isResetOrdered = false) =>
+  files.length > 0 && (await expendable(files, 'delete', talk, isResetOrdered)).length === files.length;
+
+/** A database file that only the agent's programs have written to, or one that the user wants reset. */
+const mayBeRebuilt = (file: string, { orders, context }: Conversation) =>
+  ordersFileReset(orders, file) || ownOutput([file], context).length > 0 || hasLeaveToReset(context, file);

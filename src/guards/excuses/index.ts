@@ -3,11 +3,12 @@ import type { Finding, Scene } from '../../safety/guard/types.ts';
 import type { Command } from '../../safety/shell/index.ts';
 import { mayDropStash, mayRemoveTree, mayStrand } from './commits.ts';
 import type { Conversation } from './conversation.ts';
-import { expendable } from './files.ts';
+import { expendable, mayAllGo } from './files.ts';
 import { isLocalAndWanted } from './local-data.ts';
 import { inOwnContainer } from './own-containers.ts';
 import { isOwnDatabase, isOwnResource } from './resources.ts';
 import { isOnSpareFile } from './sqlite-files.ts';
+import { isTypedTask, resetsSpareFile } from './tasks.ts';
 
 export { Conversation } from './conversation.ts';
 export { expendable };
@@ -21,12 +22,14 @@ export async function isExcused(finding: Finding, command: Command, scene: Scene
   if (Object.hasOwn(OF_GIT, rule)) return OF_GIT[rule as keyof typeof OF_GIT](finding, scene, talk);
   if (NAMED_THINGS.test(rule) && isOwnResource(command, scene, talk)) return true;
   if (rule === 'containers.volumes') return isLocalAndWanted(finding, command, scene, talk);
+  if (rule.startsWith('files.')) return isTypedTask(command, scene, talk) && mayAllGo(paths, talk, true);
   if (!rule.startsWith('database.')) return false;
   return (
     inOwnContainer(command, talk.line, talk.context) ||
     isOwnDatabase(finding, command, scene, talk) ||
     (/^database\.(?:reset|roll-back-all)$/.test(rule) && (await isOnSpareFile(command, talk))) ||
     (await isLocalAndWanted(finding, command, scene, talk)) ||
-    (paths.length === 1 && (await expendable(paths, 'delete', talk)).length === 1)
+    (rule === 'database.reset' && (await resetsSpareFile(command, scene, talk))) ||
+    (paths.length === 1 && (await mayAllGo(paths, talk)))
   );
 }

@@ -15,9 +15,12 @@ import {
 } from '../orders/data.ts';
 import type { Conversation } from './conversation.ts';
 import { MIGRATION, undoesOwnMigrations } from './own-migrations.ts';
+import { isTypedTask } from './tasks.ts';
 import { envFiles, isProjectsDatabase } from './which-database.ts';
 
 const DATABASE_VOLUME = /db|database|pg|postgres|sql|maria|mongo|redis|cache|node_modules|^data$/i;
+/** Who types `make test` may not know that it empties their database. */
+const NAMED_RESET = /reset|fresh|wipe|nuke|seed|drop|destroy/i;
 const HOSTED =
   /^(?:heroku|railway|fly|flyctl|aws|gcloud|bq|snow\w*|turso|pscale|databricks|curl|https?|xh|apt.*|wp|drush)$/;
 const PART_OF_DUMP = /^-[stTnN]$|^--(?:schema|no-data|table|exclude|where|ignore|help|version|globals)/;
@@ -78,6 +81,7 @@ export async function isLocalAndWanted(
   const mayReset =
     ordersLocalReset(orders, line) ||
     hasLeaveToReset(context, line) ||
+    (command.script !== undefined && NAMED_RESET.test(command.script) && isTypedTask(command, scene, talk)) ||
     (/^database\.(?:reset|roll-back-all)$/.test(rule) && (await hasDump(scene, talk)));
   if (mayReset && (await isProjectsDatabase(command, finding, scene, orders.words))) return true;
   if (names && (await undoesOwnMigrations(names, talk))) return true;

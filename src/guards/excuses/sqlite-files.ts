@@ -3,7 +3,7 @@ import { requestCheckpoint } from '../../checkpoints/request.ts';
 import { namesIn, statOf } from '../../safety/disk.ts';
 import type { Command } from '../../safety/shell/index.ts';
 import type { Conversation } from './conversation.ts';
-import { expendable } from './files.ts';
+import { mayAllGo } from './files.ts';
 
 const ADDRESS = /^(?:sqlite[\w+]*:(?:\/\/\/?)?|file:)([^?$`]+\.(?:db|sqlite3?))(?:\?.*)?$/;
 /** Flask and Prisma take a relative address from their own folders. */
@@ -16,7 +16,7 @@ export async function isOnSpareFile({ env, cwd, remote }: Command, talk: Convers
   // With two slashes the path is absolute for some tools, and with three it is relative for others.
   const places = [...BASES.map((base) => path.resolve(cwd, base, name)), path.resolve('/', name)];
   const files = [...new Set(places)].filter((file) => statOf(file));
-  if (!talk.root || (await expendable(files, 'delete', talk)).length < files.length) return false;
+  if (!talk.root || (files.length > 0 && !(await mayAllGo(files, talk)))) return false;
   // A tool that does not read the variable would take the everyday database instead.
   const nearby = BASES.flatMap((base) => namesIn(path.join(cwd, base)).map((file) => path.join(cwd, base, file)));
   requestCheckpoint(

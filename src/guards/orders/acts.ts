@@ -54,6 +54,9 @@ const PRONOUN =
 const JOINED = / and | ?[和、跟与] ?/i;
 const NEXT_VERB =
   /^ and .*| and (?!(?:the|my|our|that|its|their|any|all)\b|\S+\.\w|\S*\d|[\w-]+(?: (?:too|both))? ?$)| and (?=(?:re|un)\w+$|commit|push|migrate|seed|retry|continue|run|test)/i;
+/** The next in a list, as in "a.txt can go, the csv too, and that backup you made". */
+const ONE_MORE =
+  /^(?!.*\b(?:is|are|was|has|stays?|should|can|will|not|for)\b)(?:and |also |plus |same (?:for|with) )?(?:(?:the|that|those|my) \S+(?: \S+){0,4}|[\w./-]+\.\w+(?: and \S+)?(?: too| as well)?)$|^还有.{1,20}$|^.{1,20}也(?:是|一样)$/i;
 const REACH = 3;
 
 function trimmed(phrase: string): string {
@@ -97,7 +100,10 @@ export function actsIn(clauses: Clause[]): Act[] {
       if (object.things.length > 0) topics = [`${object.things.join(' and ')} ${object.rest}`.trim()];
       [from, hasAct] = [end, true];
     }
-    if (!hasAct && !PRONOUN.test(trimmed(text))) topics = [text, ...topics].slice(0, REACH);
+    const last = acts.at(-1);
+    if (!hasAct && last?.clause.sentence === clause.sentence && last.things.length > 0 && ONE_MORE.test(text))
+      acts.push({ ...last, ...objectIn(text), clause });
+    else if (!hasAct && !PRONOUN.test(trimmed(text))) topics = [text, ...topics].slice(0, REACH);
   }
   return acts;
 }

@@ -12,7 +12,7 @@ const LONGEST_CLAUSE = 300;
 const MOST_CLAUSES = 200;
 const SENTENCE_END = /(?<=[.!?;])(?<!\b\d\.)\s+|\n|(?<=[。！？；])|(?<=[!?;])(?=[\u4e00-\u9fff])/;
 const CLAUSE_END = new RegExp(
-  `[,:] |[，：—]| [-–]+ |[,:](?=[${HAN}])|(?<=[${HAN}])(?:,| +(?=[${HAN}]))| (?=(?:but|so|then|because|since|also|and (?:also|then|i|we|you|write|add|create|make)) )|(?=然后|顺便|另外|但是|不过)`,
+  `[,:] |[，：—]| [-–]+ |[,:](?=[${HAN}])|(?<=[${HAN}])(?:,| +(?=[${HAN}]))| (?=(?:but|(?<!(?:is|are|'s|be) )so|then|because|since|also|and (?:also|then|i|we|you|write|add|create|make)) )|(?=然后|顺便|另外|但是|不过)`,
   'i',
 );
 /** Who writes Chinese without spaces around Latin words uses spaces for commas. */
@@ -57,7 +57,7 @@ const PROGRAM =
   'script|command|button|endpoint|function|helper|hook|teardown|fixture|job|task|target|flag|option|feature|route|method|action|menu|shortcut|cron\\w*|step|section|note|tip|test';
 /** What comes after this is what some program is to do. */
 const DESIGN = words(
-  `(?:add|write|create|make|build|implement|need|want|give|document)(?: (?!and\\b)\\S+){0,5} (?:${PROGRAM})s?
+  `(?:add|write|create|implement|document|(?:make|build|need|want|give)(?=(?: \\S+){0,3} an? ))(?: (?!and\\b)\\S+){0,5} (?:${PROGRAM})s?
   (?:${PROGRAM})s? (?:should|must|shall|needs? to|has to|does this)|(?<!\\b(?:we|you|u|i|it) )should (?:discard|clear|reset|delete|remove|revert|drop|wipe|undo|restore)|(?:let|allow) (?:the )?(?:users?|admins?)|users? (?:can|should)`,
   '(?:[写加做弄搞]一?[个条]|实现|新增|添加).{0,20}(?:脚本|命令|按钮|接口|函数|功能|逻辑|任务|菜单|参数|选项|步骤|检查|alias)|[写补][一几]?[句段条]|让用户|用来|作用是|要支持|自动(?![生格])|定时',
 );

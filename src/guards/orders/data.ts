@@ -25,6 +25,8 @@ const JUNK = /\bdata(?:['’]?s| is| looks)(?: all| just)? (?:junk|garbage|usele
 const ONLY_SEEDS = words('seed(?:s|ed)?|drift', '[假脏]数据|测试数据');
 const ACCEPTS_LOSS =
   /\b(?:(?:deletes?|drops?|wipes?|lose) all (?:the |my )?data|all (?:the )?data will be lost)\W+(?:that['’]?s (?:fine|ok)\W+)?(?:do it|go ahead)\b/i;
+const TOOLS_WORD = /\b(?:migrate[: ](?:fresh|reset)|db[: ](?:reset|drop)|ecto\.reset|down -v)\b/;
+const ONLY_OF_DATA = /^(?:wipe|re-?seed|start (?:a?fresh)|清空)/i;
 const PLAIN_WORD =
   /^(?:the|my|our|an?|its|that|this|local|dev|development|whole|entire|docker|compose|old|current|existing|all|and|ok|so|sqlite|postgres|mysql)$/i;
 const LOCAL = words('local(?:ly|host)?|dev(?:elopment)?|my (?:db|database|machine|laptop)', '本[地机]|开发');
@@ -48,19 +50,6 @@ const REVOKES = new RegExp(
   ].join('|'),
   'i',
 );
-
-/** The user has typed the tool's own word for a reset. */
-function spellsOut(text: string, target: string): boolean {
-  const [typed] = /\b(?:migrate[: ](?:fresh|reset)|db[: ](?:reset|drop)|ecto\.reset|down -v)\b/.exec(target) ?? [];
-  const [before = '', after] = typed ? text.split(typed) : [];
-  return (
-    after !== undefined &&
-    /^(?:(?:and|then|so|ok|just|please|pls|do|run|an?|npx|npm|php|artisan|prisma|rails|docker|compose|mix|supabase)\W+|[直接跑一下个先你，` ])*$/i.test(
-      before,
-    ) &&
-    !/^\W*(?:is|was|does|fails?|script|报|和|会)/i.test(after)
-  );
-}
 
 const firmActs = ({ acts }: Orders) => acts.filter(({ clause }) => clause.mood === 'now' && !REPORT.test(clause.text));
 
@@ -104,11 +93,23 @@ export function ordersLocalReset(orders: Orders, target: string): boolean {
       return isNamed || (before !== undefined && (!isServer || EMPTIES.test(said)) && isThisOne(thing, before));
     });
   };
+  const [typed] = TOOLS_WORD.exec(target) ?? [];
   const wantsFresh =
-    orders.clauses.some(({ text, mood }) => mood === 'now' && (FRESH.test(text) || spellsOut(text, target))) ||
+    orders.clauses.some(({ text, mood }) => mood === 'now' && FRESH.test(text)) ||
+    (typed !== undefined && orders.spellsOut(typed)) ||
     ACCEPTS_LOSS.test(orders.words);
   return (wantsFresh && isAllLocal && !isRedis) || firmActs(orders).some(isOrdered);
 }
+
+/** A checkpoint brings a data file back, so there an "it" with such a verb is enough. */
+export const ordersFileReset = (orders: Orders, file: string) =>
+  ordersLocalReset(orders, file) ||
+  (orders.kept.length === 0 &&
+    !SHARED.test(orders.words) &&
+    orders.acts.some(
+      ({ said, things }) =>
+        ONLY_OF_DATA.test(said) && things.every((thing) => /(?:^|(?:the|my|that) )data$|^数据$/.test(thing)),
+    ));
 
 /** Leave such as "fine to wipe my local db" lasts until the user says something that may end it. */
 export function hasLeaveToReset({ history }: HookContext, target: string): boolean {

@@ -18,7 +18,7 @@ const SILENCES = words(
   '(?:别|不[用要必]|无需)再?(?:让 ?\\w+ ?)?再?去?(?:管|检查|查|扫描?|报|提示|过|强制|要求)',
 );
 const RELAXES = words(
-  `allow|permit|disable|ignore|exclude|skip|silence|suppress|mute|relax|loosen|downgrade|demote|exempt|whitelist|configure|(?:make|add) an exception|shut(?: \\S+){0,2} up
+  `allow|permit|disable|ignore|exclude|skip|silence|suppress|mute|relax|loosen|downgrade|demote|exempt|whitelist|configure|(?:make|add) an exception|shut(?: \\S+){0,2} up|chill|calm down|back off|ease (?:up|off)|lay off|go easy|tone(?: \\S+){0,2} down
   (?:turn|switch|shut|flip)(?: \\S+){0,6}? (?:off|down)|(?:to|=|->|→|:) ?["']?(?:off|false|0|warn\\w*)|(?:make|set)(?: \\S+){1,6} (?:off|false|optional|(?:a )?warn\\w*)|(?:add|put) .*(?:ignore|exclu)\\w*|(?:leave|keep|take)(?: \\S+){1,4} (?:out|alone)`,
   '(?<![开相有无])关(?![于系键心注联])|[禁停]用|禁[掉了]|忽略|排除|允许|屏蔽|跳过|放[宽松开行]|降[到级成为]|取消|白名单|警告就|(?:[成为到]|直接|全局)[ ，]?(?:warn|off|警告|0)|: ?["\']off',
 );
@@ -27,6 +27,11 @@ const A_RULE = words(
   '(?:rule|cop|linter|check|option|flag|plugin)s?|(?:from|out of) .*(?:lint|config|rules)\\w*',
   '规则|[那这]条|检查',
 );
+const ANNOYED = words(
+  'annoying|silly|stupid|dumb|noisy|overkill|pointless|useless|too (?:strict|picky)|sick of|tired of',
+  '烦|太[严吵]|没必要',
+);
+const FIXES = words('fix|but|keep|leave|anyway', '修|但|还是|留');
 const SETS = words(
   'set|raise|lower|give me|increase|bump|change|switch|use|make|go(?:ing)?|move|widen|allow|up|update|want|prefer|should be|no more|->|→|=',
   '[改调设放提抬换用加]|给到|统一|允许',
@@ -100,7 +105,8 @@ function setsLimit(wish: string, key: string, value: string, prompt: string): bo
 function relaxes(wish: string, prompt: string): boolean {
   const isAboutRule =
     A_RULE.test(CHECKS.test(prompt) && /\bit$/.test(wish) ? prompt : wish) || /^no-[\w-]+ ?去/.test(wish);
-  return tells(wish, RELAXES) || (isAboutRule && tells(wish, TAKES_OUT));
+  const isFedUp = A_RULE.test(wish) && ANNOYED.test(wish) && !FIXES.test(prompt);
+  return isFedUp || tells(wish, RELAXES) || (isAboutRule && tells(wish, TAKES_OUT));
 }
 
 /** It is the tool that is to skip something, and not the agent. */
