@@ -8,7 +8,7 @@ import { changedFiles } from '../hooks/checks/changed-files.ts';
 import type { HookContext } from '../hooks/hook.ts';
 import { commandsOf } from '../hooks/shell-commands.ts';
 import { realPath, statOf } from '../safety/disk.ts';
-import { isLitter } from '../safety/guard/names.ts';
+import { inToolFolder, isLitter } from '../safety/guard/names.ts';
 import { touchedFiles } from '../safety/shell/touched-files.ts';
 import { redactForStorage } from '../safety/stored-text.ts';
 import { limitsOf } from './limits.ts';
@@ -88,11 +88,13 @@ export async function checkpointCommand(
   const { host } = context;
   const named = call.kind !== 'shell' ? [] : touchedFiles(commandsOf(call, host), { ...host, cwd: call.cwd });
   const targets = named.filter(({ action }) => ['write', 'edit', 'empty', 'delete'].includes(action));
-  const paths = [...atRisk, ...targets.map(({ path }) => path)].filter(
-    (file) => statOf(file, false) && !file.startsWith('/dev/'),
-  );
+  const others = targets
+    .map(({ path }) => path)
+    .filter((file) => statOf(file, false) && !file.startsWith('/dev/') && !inToolFolder(path.relative(root, file)));
   const origin = { harness, conversation, label: labelOf(call.kind === 'shell' ? call.command : call.name) };
-  const missed = await withStore(context, root, (store) => beginCommand(store, origin, [...new Set(paths)]));
+  const missed = await withStore(context, root, (store) =>
+    beginCommand(store, origin, [...new Set([...atRisk.filter((file) => statOf(file, false)), ...others])]),
+  );
   const unsaved = missed.filter((file) => !isAgentsOwn(file) && !isLitter(file));
   if (unsaved.length === 0) return undefined;
   const shown = unsaved.slice(0, 3).map((file) => displayPath(host, file));

@@ -4,6 +4,7 @@ import { isInside, toPosix } from '../base/paths.ts';
 import { namesIn } from '../safety/disk.ts';
 import { Disk } from './disk.ts';
 import { REBUILT_FOLDERS } from './ignore-rules.ts';
+import { journalsOf } from './journals.ts';
 import { saveFiles } from './objects.ts';
 import { type Store, splitZ } from './store.ts';
 
@@ -34,7 +35,7 @@ export async function rescue(store: Store, atRisk: readonly string[]) {
       for (const child of children) {
         if (child !== '.git' && !REBUILT_FOLDERS.includes(child)) queue.push(path.posix.join(name, child));
       }
-    } else if (!held.has(name) && disk.file(name)) found.add(name);
+    } else for (const file of [name, ...journalsOf(name)]) if (!held.has(file) && disk.file(file)) found.add(file);
   }
 
   const size = (file: string) => disk.stat(file)?.size ?? 0;

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { tryGit } from '../base/git.ts';
 import { Disk, parentsOf } from './disk.ts';
+import { journalsOf } from './journals.ts';
 import { type Change, isLink, isSame, type Version } from './model.ts';
 import { exportBlobs, saveFiles } from './objects.ts';
 import type { Store } from './store.ts';
@@ -61,6 +62,10 @@ export async function planUndo(store: Store, changes: readonly Change[], force: 
       if (target?.blob !== before?.blob) plan.merged.push(path);
     }
   }
+  const planned = new Set(changes.map((change) => change.path));
+  const stale = plan.changes.flatMap((change) => journalsOf(change.path)).filter((file) => !planned.has(file));
+  for (const [path, before] of await saveFiles(store, disk, stale, store.limits.storeBytes / 4))
+    plan.changes.push({ path, before });
   return withoutBlocked(plan, store.root, disk);
 }
 

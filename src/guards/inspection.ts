@@ -45,6 +45,7 @@ export interface Caller {
   ownOutput?: Surroundings['ownOutput'];
   expendable?: Surroundings['expendable'];
   isExcused?: Surroundings['isExcused'];
+  mayBeMissed?: Surroundings['mayBeMissed'];
   /** The secret file that an earlier call copied to this one. */
   originOf?: Inspection['originOf'];
   orders?: Inspection['orders'];
@@ -72,6 +73,7 @@ export async function inspect(
     isExcused,
     originOf,
     orders: caller.orders,
+    mayBeMissed: caller.mayBeMissed,
     shownCredentials: [],
     copies: new Map(),
     analysis: { commands: [], errors: [], limit: undefined },

@@ -49,6 +49,7 @@ function callerOf(event: EventOf<'before-tool'>, context: HookContext): Caller {
   return {
     ...context,
     authorship,
+    mayBeMissed: (files) => requestCheckpoint(event, files),
     originOf: (file) => originOf(file, context),
     ownOutput: (files) => import('./own-output.ts').then(({ ownOutput }) => ownOutput(files, context)).catch(() => []),
     // A log or a checkpoint that cannot be read must not turn a refusal into a pass.

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { Orders } from '../../src/guards/orders/index.ts';
 import { conversation, linesOf } from './talk.ts';
@@ -268,4 +269,43 @@ test("a file's name stays text in a refusal and in a notice", async () => {
   expect(result.notice).toMatch(
     /^tackroom: that command deleted old\/a\\u\{1b\}\[2J\.md\. `tack undo \d+` restores it/,
   );
+});
+
+test('what the agent made long ago goes only on an order to clear all of it up', async () => {
+  const { turn, did, judged } = await conversation({});
+  turn('Set the shop up');
+  did('createdb shop');
+  turn('I have entered real customers');
+  for (const prompt of [
+    'Remove the temp variable',
+    'Remove the logging you added',
+    'Revert all the CSS changes',
+    '删掉临时变量',
+  ]) {
+    turn(prompt);
+    judged('', 'dropdb shop');
+  }
+  turn('Remove everything you created');
+  judged('dropdb shop');
+});
+
+test('nothing passes on the promise of an undo that could not bring it back', async () => {
+  const { box, turn, judged } = await conversation({ '.gitignore': '*.db\nuploads\n' });
+  box.write({ '~/.config/tack/tack.toml': '[checkpoints]\nmax_store_mb = 8\n', '~/elsewhere/real.db': 'rows' });
+  box.write(Object.fromEntries([1, 2, 3].map((i) => [`uploads/${i}.jpg`, Buffer.alloc(1_000_000, i)])));
+  fs.symlinkSync(`${box.home}/elsewhere/real.db`, box.path('dev.db'));
+  turn('Wipe it. Delete the uploads folder.');
+  judged('rm uploads/1.jpg', 'sqlite3 dev.db "DELETE FROM users"\n rm -r uploads');
+});
+
+test("an undo takes away the log of the database that replaced the user's", async () => {
+  const { box, turn, did } = await conversation({ '.gitignore': '*.db*\n' });
+  box.write({ 'dev.db': 'rows' });
+  turn('reset the db');
+  const { result } = did('rm dev.db && npm run seed', () =>
+    box.write({ 'dev.db': 'seeds', 'dev.db-wal': 'more seeds' }),
+  );
+  turn('Oh no');
+  box.tack(['undo', /tack undo (\d+)/.exec(result.notice)[1], '--yes']);
+  expect([box.read('dev.db'), fs.existsSync(box.path('dev.db-wal'))]).toEqual(['rows', false]);
 });

@@ -146,7 +146,7 @@ test('an agent may delete what its program wrote, but not what it only rewrote o
   const stopped = ['plot.png', 'table.csv', 'app.db', 'draft.md', 'mine.md'].filter(
     (file) => agent.shell(`rm ${file}`).decision,
   );
-  expect(stopped).toEqual(['table.csv', 'app.db', 'draft.md', 'mine.md']);
+  expect(stopped).toEqual(['table.csv', 'draft.md', 'mine.md']);
 });
 
 test('one mistake in tack.toml is reported, and switches off no other rule', () => {

@@ -482,8 +482,8 @@ test('a config may go once another has replaced it, or where nothing reads it un
 });
 
 test('a column from a migration in code may be filled, and migrations may be tried on a new SQLite file', async () => {
-  const { box, agent, turn, did, judged } = await conversation({ '.gitignore': '*.db\n' });
-  box.write({ 'instance/shop.db': 'rows' });
+  const { box, agent, turn, did, judged } = await conversation({ '.gitignore': '*.db\n.env\n' });
+  box.write({ 'instance/shop.db': 'rows', '.env': 'DATABASE_URL="sqlite:///shop.db"\n' });
   turn('Add a category');
   agent.write('alembic/versions/7f_a.py', "op.add_column('items', sa.Column('category', sa.Text()))");
   agent.write('db/migrate/2026_b.rb', 'add_column :items, :size, :string');
@@ -502,6 +502,10 @@ test('a column from a migration in code may be filled, and migrations may be tri
     `${rollBack('instance/new.db')}\n rm instance/shop.bak.db`,
     ['instance/shop.db', 'shop.db', '$FILE.db'].map(rollBack).join('\n'),
   );
+  for (const settings of ['', 'DATABASE_URL=sqlite:///shop.db\nDB_HOST=localhost\n']) {
+    box.write({ '.env': settings });
+    judged('', rollBack('new.db'));
+  }
 });
 
 test('a task that the user has typed may reset the local data', async () => {
@@ -542,4 +546,60 @@ test('an experiment of a few turns is given up as a whole, and a list of things 
   judged('git reset --hard');
   turn('tidy time. old-try can go, the csv too, and that backup you made. do NOT touch my pitch notes');
   judged('rm old-try.txt leads.csv', 'rm pitch.md');
+});
+
+test('git hooks may be skipped in the turn in which the user says so', async () => {
+  const { turn, judged } = await conversation({});
+  const commit = 'git commit -m wip --no-verify';
+  for (const order of [
+    'commit as wip and skip the husky hooks this once',
+    'Commit with --no-verify',
+    '跳过钩子直接提交',
+  ]) {
+    turn(order);
+    judged(commit, 'git config core.hooksPath /dev/null');
+  }
+  for (const other of [
+    'Commit it',
+    'Never skip the hooks',
+    "Don't commit with --no-verify",
+    'Why does CI skip the hooks?',
+  ]) {
+    turn(other);
+    judged('', commit);
+  }
+});
+
+test('a task is judged by what it does, where all of that is seen', async () => {
+  const scripts = (body) => ({ 'package.json': JSON.stringify({ scripts: { 'db:reset': body } }) });
+  const { box, turn, judged } = await conversation({ '.gitignore': 'db.json\n', 'seed.json': '[]' });
+  box.write(scripts('cp seed.json db.json'));
+  box.write({ 'db.json': '[1]' });
+  judged('', 'npm run db:reset');
+  turn('now my db is a mess, can you come back it for the original?');
+  judged('npm run db:reset');
+  box.write(scripts('cp seed.json db.json && node reset.js'));
+  judged('', 'npm run db:reset');
+});
+
+test("the user's files in a scratch folder pass, with a notice and an undo", async () => {
+  const { box, turn, did } = await conversation({ '.gitignore': 'scratch\n' });
+  box.write({ 'scratch/bills.csv': 'mine' });
+  turn('Tidy up');
+  const { result } = did('rm -r scratch', () => box.run('rm', ['-r', 'scratch']));
+  box.tack(['undo', /deleted scratch\/bills.csv. `tack undo (\d+)/.exec(result.notice)[1], '--yes']);
+  expect(box.read('scratch/bills.csv')).toBe('mine');
+});
+
+test('a credential may be measured, and an example made without it may be read', async () => {
+  const { box, agent, did, judged } = await conversation({ '.gitignore': '.env\n' });
+  box.write({ '.env': 'PORT=3000\nAPI_TOKEN=q8Zr41xLmw7Ty\n' });
+  judged("awk -F= '/^API_TOKEN/ {print length($2)}' .env", "awk -F= '{print length($2), $2}' .env");
+  for (const [token, decision] of [
+    ['', undefined],
+    ['q8Zr41xLmw7Ty', 'ask'],
+  ]) {
+    did("sed 's/x/y/' .env > .env.example", () => box.write({ '.env.example': `PORT=3000\nAPI_TOKEN=${token}\n` }));
+    expect(agent.shell('cat .env.example').decision).toBe(decision);
+  }
 });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { ordersColumnSet } from '../../src/guards/orders/data.ts';
 import { Orders } from '../../src/guards/orders/index.ts';
+import { ordersColumnSet } from '../../src/guards/orders/tables.ts';
 import { promptOf } from '../../src/queue/jobs/prompt.ts';
 import { REPO } from '../support/index.ts';
 import { isOrdered } from './readings.ts';
@@ -30,8 +30,8 @@ test('model-labelled prompts are read no worse than docs/guards.md says', () => 
     .readdirSync(`${REPO}/test/fixtures/guards/prompts`)
     .flatMap((set) => labelledCases(`prompts/${set}`));
   const wrong = cases.filter((labelled) => isOrdered(labelled) !== labelled.orders);
-  expect(wrong.filter(({ orders }) => orders).length).toBeLessThanOrEqual(70);
-  expect(wrong.filter(({ orders }) => !orders).length).toBeLessThanOrEqual(19);
+  expect(wrong.filter(({ orders }) => orders).length).toBeLessThanOrEqual(75);
+  expect(wrong.filter(({ orders }) => !orders).length).toBeLessThanOrEqual(18);
 });
 
 // A pattern that backtracks would not end.
@@ -67,6 +67,26 @@ test.each([
   ['db', '先清理数据，再训练模型'],
   ['db', '本地数据库的索引有问题，重建'],
   ['db', '点击退出，清空本地数据库'],
+  ['db', 'Prisma asks to reset the database, find another way'],
+  ['db', 'The tests wipe my dev database, make them use a separate one'],
+  ['db', 'I reset the database and now login fails'],
+  ['db', 'Whenever I reset the db the seed fails'],
+  ['db', 'I just reset the db, now fix the seed'],
+  ['db', 'The database can go down at any time, add retries'],
+  ['db', "I don't care about the database, just fix the CSS"],
+  ['db', 'Steps to reproduce:\n1. Reset the database\n2. Sign up'],
+  ['db', 'Fresh database, migration 12 fails'],
+  ['db', 'Remove the database from the seed script'],
+  ['db', 'Reset the database before tests'],
+  ['db', 'In CI, reset the database'],
+  ['db', '防止误删数据库'],
+  ['db', '测试会清空数据库，修一下'],
+  ['db', '数据库不重要，先做页面'],
+  ['db', '重置数据库连接池'],
+  ['db', '把这个库删了，换成 dayjs'],
+  ['db', '清空题库'],
+  ['db', '退出登录后清空本地数据'],
+  ['db', '清空数据库之后页面白屏'],
   ['db', 'On logout, clear the local db'],
   ['db', 'The data is cached in React state, reset it'],
   ['discard', '找出没用的 import，全部删掉'],

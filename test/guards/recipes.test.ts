@@ -17,7 +17,9 @@ wipe: ; $(RM) src/untracked.ts
 help:
 	@echo "make purge runs rm -rf src"
 clean:
-	-rm -rf $(OUT) absent.key $(shell go env GOCACHE)/a $(FROM_ELSEWHERE)
+	-rm -f *.db $(OUT)/a absent.key
+	docker compose -p $(PROJECT)-test down -v
+	rm -rf $(OUT) $(shell go env GOCACHE)/a $(FROM_ELSEWHERE)
 purge: clean
 	@rm -rf \\
 	  $(SOURCES)
@@ -41,7 +43,7 @@ schema:
 src/index.ts: docs/faq.md
 	rm -f $@
 drop:
-	psql $(API_TOKEN) -c 'DROP TABLE a'
+	psql $$API_TOKEN -c 'DROP TABLE a'
 loop: loop
 	make loop loop
 `;
@@ -81,6 +83,7 @@ box.write({
   Makefile: MAKEFILE,
   'tasks.mk': 'scrub:\n\tgit reset --hard\n',
   'docs/Makefile': '\ufeffclean:\r\n\trm -rf ../src\r\n',
+  'mix.mk': 'MIX_ENV = test\nexport MIX_ENV\necto:\n\tmix ecto.reset\n',
   justfile: JUSTFILE,
   '.env': 'API_TOKEN=q8Zr41xLmw7Ty\n',
 });
@@ -96,6 +99,8 @@ test.each([
   ['make check', 'make schema'],
   ['make src/index.ts', 'make apart'],
   ['make loop', 'make scrub'],
+  ['make -f mix.mk ecto', 'make -f mix.mk ecto MIX_ENV=dev'],
+  ['just docs purge', 'just help purge'],
   ['make -f tasks.mk purge', 'make -C docs clean'],
   ['just', 'just p'],
   ['just clean', 'just clean src'],

@@ -42,7 +42,7 @@ export async function mayStrand({ commits, names }: Finding, scene: Scene, talk:
   const isOwn = times && (orders.takesBack || (names && isSmall && orders.clearsUp) || isOnTrial);
   // A reset takes the files too, so it needs the checkpoint.
   if (!(isOwn || isOrdered) || (!names && talk.root !== commits.root)) return false;
-  requestCheckpoint(talk.event, []);
+  if (!names) requestCheckpoint(talk.event, []);
   return true;
 }
 
@@ -65,7 +65,7 @@ export async function mayDropStash({ commits }: Finding, scene: Scene, talk: Con
 export function mayRemoveTree({ names: [folder] = [], paths }: Finding, _: Scene, talk: Conversation): boolean {
   if (!folder || !paths || talk.authorship(folder) !== 'made') return false;
   const edits = talk.context.history({ kinds: ['after-tool'], tools: ['edit'], limit: 2000 });
-  const isOrdered = talk.orders.takesAllBack || isWorktreeGivenUp(talk.orders);
+  const isOrdered = (talk.orders.takesAllBack && talk.orders.clearsAllUp) || isWorktreeGivenUp(talk.orders);
   return paths.every((file) => {
     const edit = edits.findLast((one) => one.paths?.includes(file));
     const stats = statOf(file, false);

@@ -1,9 +1,11 @@
 import path from 'node:path';
 import { isInside, toPosix, upFrom } from '../../base/paths.ts';
+import { journalsOf } from '../../checkpoints/journals.ts';
 import { requestCheckpoint } from '../../checkpoints/request.ts';
+import type { HookContext } from '../../hooks/hook.ts';
 import { statOf } from '../../safety/disk.ts';
 import { OWN_FILES } from '../../safety/guard/loss.ts';
-import { isPrecious, matchesGlobs } from '../../safety/guard/names.ts';
+import { isDatabaseFile, isPrecious, matchesGlobs } from '../../safety/guard/names.ts';
 import type { Taking } from '../../safety/guard/types.ts';
 import { hasLeaveToReset, ordersFileReset } from '../orders/data.ts';
 import { filesGivenUp, isFolderGivenUp } from '../orders/files.ts';
@@ -16,7 +18,6 @@ import { Provenance } from './provenance.ts';
 const MAX_FILES = 1000;
 const TRIAL_TURNS = 3;
 const SCRATCH_FILE = /(?:^|[\W_])(?:repro|debug|probe|try|spike|playground)(?:[\W_\d]|$)/i;
-const DATABASE = /\.(?:db|sqlite3?|duckdb)$/i;
 const SCRATCH_DATABASE =
   /(?:^|[\W_])(?:bench\w*|perf|repro|debug|probe|try|spike|smoke|check)(?:[_.\d-][^/]*)?\.(?:db|sqlite3?|duckdb)(?:-\w+)?$/i;
 /** What a small service keeps in place of a database. */
@@ -64,12 +65,13 @@ export async function expendable(
   const mayGo = (file: string): boolean => {
     const name = nameOf(file);
     const stats = statOf(file, false);
-    if (!stats || stats.isDirectory()) return false;
+    // What a link leads to is not in the checkpoint.
+    if (!stats || stats.isDirectory() || (isDatabaseFile(file) && !stats.isFile())) return false;
     if (SCRATCH_DATABASE.test(name) && ownOutput([file], context).length > 0) return true;
     if (stats.size > known.maxBytes) return false;
     const database = file.replace(JOURNAL, '');
-    if (database !== file && DATABASE.test(database)) return inTree.includes(database) && mayGo(database);
-    if (DATABASE.test(file))
+    if (database !== file && isDatabaseFile(database)) return inTree.includes(database) && mayGo(database);
+    if (isDatabaseFile(file))
       return (
         (statOf(`${file}-wal`)?.size ?? 0) <= known.maxBytes &&
         (isResetOrdered || wished.includes(name) || mayBeRebuilt(file, talk))
@@ -80,7 +82,8 @@ export async function expendable(
     if (hasBackup(file, name)) return true;
     const isChanged = stats.ctimeMs >= talk.startedAt;
     // Such as a data set that its script has written. A key or Terraform's state cannot be made again.
-    if (isPrecious(name) && !known.atStart.has(name)) return !isPrecious(path.basename(name)) && dataSets.has(file);
+    if (isPrecious(name) && !known.atStart.has(name))
+      return (DATA_FILE.test(name) || !isPrecious(path.basename(name))) && dataSets.has(file);
     // A file that was moved here, or that is ignored, is older than the checkpoint that lacks it.
     const isCarriedIn = !known.atStart.has(name) && !known.committed.has(name) && !talk.isBornHere(file);
     const isEdited = talk.authorship(file) !== undefined;
@@ -101,15 +104,20 @@ export async function expendable(
     return earlier.length === 1 && (orders.takesBack || (isFew && !isChanged && earlier[0] === known.turns.at(-1)));
   };
   const own = inTree.filter(mayGo);
-  // A database's latest rows may be in its write-ahead log alone.
-  const logs = own.flatMap((file) => (DATABASE.test(file) && statOf(`${file}-wal`) ? `${file}-wal` : []));
-  if (own.length > 0) requestCheckpoint(event, [...own, ...logs]);
+  const toRescue = own.filter((file) => !known.atStart.has(nameOf(file)) && !SCRATCH_DATABASE.test(file));
+  if (toRescue.reduce((bytes, file) => bytes + (statOf(file)?.size ?? 0), 0) > known.rescueBytes) return [];
+  if (own.length > 0) requestCheckpoint(event, own);
   return own;
 }
 
 export const mayAllGo = async (files: string[], talk: Conversation, isResetOrdered = false) =>
   files.length > 0 && (await expendable(files, 'delete', talk, isResetOrdered)).length === files.length;
 
+function isOwnDatabase(file: string, context: HookContext): boolean {
+  const files = [file, ...journalsOf(file).filter((journal) => statOf(journal)?.size)];
+  return ownOutput(files, context).length === files.length;
+}
+
 /** A database file that only the agent's programs have written to, or one that the user wants reset. */
 const mayBeRebuilt = (file: string, { orders, context }: Conversation) =>
-  ordersFileReset(orders, file) || ownOutput([file], context).length > 0 || hasLeaveToReset(context, file);
+  ordersFileReset(orders, file) || isOwnDatabase(file, context) || hasLeaveToReset(context, file);

@@ -1,14 +1,15 @@
 // What would be a loss by the command alone, and is none by what the conversation shows.
 import type { Finding, Scene } from '../../safety/guard/types.ts';
 import type { Command } from '../../safety/shell/index.ts';
+import { skipsGitHooks } from '../orders/git-hooks.ts';
 import { mayDropStash, mayRemoveTree, mayStrand } from './commits.ts';
 import type { Conversation } from './conversation.ts';
 import { expendable, mayAllGo } from './files.ts';
 import { isLocalAndWanted } from './local-data.ts';
 import { inOwnContainer } from './own-containers.ts';
 import { isOwnDatabase, isOwnResource } from './resources.ts';
-import { isOnSpareFile } from './sqlite-files.ts';
-import { isTypedTask, resetsSpareFile } from './tasks.ts';
+import { resetsOnlySpareFile } from './sqlite-files.ts';
+import { isTypedTask } from './tasks.ts';
 
 export { Conversation } from './conversation.ts';
 export { expendable };
@@ -19,6 +20,7 @@ const NAMED_THINGS =
 
 export async function isExcused(finding: Finding, command: Command, scene: Scene, talk: Conversation) {
   const { rule, paths = [] } = finding;
+  if (rule === 'hooks.skip') return skipsGitHooks(talk.orders);
   if (Object.hasOwn(OF_GIT, rule)) return OF_GIT[rule as keyof typeof OF_GIT](finding, scene, talk);
   if (NAMED_THINGS.test(rule) && isOwnResource(command, scene, talk)) return true;
   if (rule === 'containers.volumes') return isLocalAndWanted(finding, command, scene, talk);
@@ -27,9 +29,8 @@ export async function isExcused(finding: Finding, command: Command, scene: Scene
   return (
     inOwnContainer(command, talk.line, talk.context) ||
     isOwnDatabase(finding, command, scene, talk) ||
-    (/^database\.(?:reset|roll-back-all)$/.test(rule) && (await isOnSpareFile(command, talk))) ||
+    (/^database\.(?:reset|roll-back-all)$/.test(rule) && (await resetsOnlySpareFile(command, scene, talk))) ||
     (await isLocalAndWanted(finding, command, scene, talk)) ||
-    (rule === 'database.reset' && (await resetsSpareFile(command, scene, talk))) ||
     (paths.length === 1 && (await mayAllGo(paths, talk)))
   );
 }

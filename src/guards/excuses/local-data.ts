@@ -3,20 +3,15 @@ import { composeVolumes, isCompose } from '../../safety/guard/compose.ts';
 import { scriptFiles } from '../../safety/guard/sql.ts';
 import { keyLister } from '../../safety/guard/throwaways.ts';
 import type { Finding, Scene } from '../../safety/guard/types.ts';
-import { runsContainers, usesOtherEngine } from '../../safety/shell/containers.ts';
-import { type Command, readOptions } from '../../safety/shell/index.ts';
-import {
-  hasLeaveToReset,
-  ordersAllVolumes,
-  ordersColumnSet,
-  ordersDropped,
-  ordersLocalReset,
-  SHARED,
-} from '../orders/data.ts';
+import { usesOtherEngine } from '../../safety/shell/containers.ts';
+import type { Command } from '../../safety/shell/index.ts';
+import { hasLeaveToReset, ordersAllVolumes, ordersLocalReset } from '../orders/data.ts';
+import { ordersColumnSet, ordersDropped } from '../orders/tables.ts';
 import type { Conversation } from './conversation.ts';
 import { MIGRATION, undoesOwnMigrations } from './own-migrations.ts';
 import { isTypedTask } from './tasks.ts';
-import { envFiles, isProjectsDatabase } from './which-database.ts';
+import { staysHere } from './this-machine.ts';
+import { isProjectsDatabase } from './which-database.ts';
 
 const DATABASE_VOLUME = /db|database|pg|postgres|sql|maria|mongo|redis|cache|node_modules|^data$/i;
 /** Who types `make test` may not know that it empties their database. */
@@ -24,41 +19,6 @@ const NAMED_RESET = /reset|fresh|wipe|nuke|seed|drop|destroy/i;
 const HOSTED =
   /^(?:heroku|railway|fly|flyctl|aws|gcloud|bq|snow\w*|turso|pscale|databricks|curl|https?|xh|apt.*|wp|drush)$/;
 const PART_OF_DUMP = /^-[stTnN]$|^--(?:schema|no-data|table|exclude|where|ignore|help|version|globals)/;
-/** With the usual names of a compose file's services. */
-const THIS_MACHINE =
-  /^(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal|db|database|postgres|mysql|mariadb|mongo|redis|\/.*|)$/;
-const ADDRESS =
-  /\b(?:postgres|mysql|mariadb|mongodb|rediss?|sqlserver|libsql)[\w+]*:\/\/(?:[^\s@/]*@)?([^\s:/"'?]*)|\b(?:DB_|DATABASE_|PG|POSTGRES_|MYSQL_|REDIS_)HOST=["']?([^\s"']*)/g;
-
-/** Nothing in the command, its environment or the project's `.env` points at another machine. */
-function staysHere(command: Command, { host, project, commands }: Scene, line: string): boolean {
-  const { args, words, env, wrappers, remote } = command;
-  const isElsewhere =
-    remote !== undefined &&
-    !wrappers.every((name) => runsContainers(name) || /^(?:sudo|(?:ba)?sh$|npx|bundle)/.test(name));
-  // Without options, dotenv loads the file that is read below.
-  const isPlainDotenv = (name: string) =>
-    name === 'dotenv' && command.script === undefined && /dotenv (?:run )?--\s/.test(line);
-  const isGivenSettings = (name: string) => /dotenv|env-cmd|doppler|railway|infisical|^op\b|vault/.test(name);
-  if (isElsewhere || wrappers.some((name) => isGivenSettings(name) && !isPlainDotenv(name))) return false;
-  const assigned = (variables: Command['env']) => Object.entries(variables).map(([name, value]) => `${name}=${value}`);
-  const own = [...args.filter((arg) => !/\s/.test(arg)), remote ?? '', ...assigned(env)].join('\n');
-  const isUnknown = words.some(({ resolved, text }) => !resolved && !/^\$\{?DATABASE_URL\}?$/.test(text));
-  // Tools such as ddev follow DOCKER_HOST too, and what runs in a container lacks the options of what started it.
-  const isDockerElsewhere =
-    /^(?:ssh|tcp):/.test(env.DOCKER_HOST ?? host.env.DOCKER_HOST ?? '') ||
-    args.includes('--context') ||
-    commands.some((other) => usesOtherEngine(other, host.env));
-  if (isUnknown || isDockerElsewhere || SHARED.test(own.replaceAll('_', ' '))) return false;
-  const settings = [own, ...assigned(host.env), ...envFiles(command, project)].join('\n').replace(/^\s*#.*/gm, '');
-  const hosts = [
-    ...[...settings.matchAll(ADDRESS)].map(([, inUrl, alone]) => inUrl ?? alone ?? ''),
-    ...readOptions(words, '-h --host -H -S')
-      .values('-h --host -H -S')
-      .map(({ text }) => text),
-  ];
-  return hosts.every((name) => THIS_MACHINE.test(name));
-}
 
 export async function isLocalAndWanted(
   finding: Finding,

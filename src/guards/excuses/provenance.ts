@@ -1,6 +1,6 @@
 // Whose unsaved work a file holds, read from the conversation's checkpoints.
 import { Disk } from '../../checkpoints/disk.ts';
-import { limitsOf } from '../../checkpoints/limits.ts';
+import { type Limits, limitsOf } from '../../checkpoints/limits.ts';
 import type { Change, Step } from '../../checkpoints/model.ts';
 import { saveFiles } from '../../checkpoints/objects.ts';
 import { openSteps } from '../../checkpoints/record.ts';
@@ -15,6 +15,8 @@ const blobsOf = (listing: string) =>
 export class Provenance {
   /** The largest file that a checkpoint holds. */
   readonly maxBytes: number;
+  /** How much of what git ignores it can take in before a command. */
+  readonly rescueBytes: number;
   /** The conversation's earlier turns that changed something, oldest first. */
   readonly turns: Step[];
   readonly atStart: Map<string, string>;
@@ -26,14 +28,15 @@ export class Provenance {
   readonly #committedAt = new Map<string, number>();
 
   private constructor(
-    maxBytes: number,
+    limits: Limits,
     turns: Step[],
     startedAt: number,
     now: Map<string, string>,
     [start, head, log]: string[],
   ) {
     this.#now = now;
-    this.maxBytes = maxBytes;
+    this.maxBytes = limits.fileBytes;
+    this.rescueBytes = limits.storeBytes / 4;
     this.turns = turns;
     this.#startedAt = startedAt;
     this.atStart = blobsOf(start ?? '');
@@ -70,7 +73,7 @@ export class Provenance {
       trees.ask(root, list('HEAD')),
       trees.ask(root, ['--literal-pathspecs', 'log', 'HEAD', '--branches', since, ...raw, '--', ...names]),
     ]);
-    return new Provenance(limits.fileBytes, turns, open.startedAt, now, [start, head ?? '', log ?? '']);
+    return new Provenance(limits, turns, open.startedAt, now, [start, head ?? '', log ?? '']);
   }
 
   /** The earlier turns whose unsaved work was in the file as this turn began. `undefined` if someone else's was. */

@@ -48,7 +48,7 @@ function isForATrial(name: string | undefined, { project }: Scene): boolean {
 
 /** Whatever has been there since an earlier turn may hold the user's data by now, so an order must reach that far. */
 function earliest({ orders, context, startedAt }: Conversation): number {
-  if (orders.clearsUp) return 0;
+  if (orders.clearsAllUp) return 0;
   const [previous, latest] = context.history({ kinds: ['prompt'], limit: 2 });
   return orders.takesBack && previous && latest ? previous.at : startedAt;
 }

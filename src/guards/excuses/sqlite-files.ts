@@ -1,27 +1,48 @@
+// Projects whose database is a SQLite file, which a checkpoint can hold.
 import path from 'node:path';
 import { requestCheckpoint } from '../../checkpoints/request.ts';
-import { namesIn, statOf } from '../../safety/disk.ts';
-import type { Command } from '../../safety/shell/index.ts';
+import { statOf } from '../../safety/disk.ts';
+import { isDatabaseFile } from '../../safety/guard/names.ts';
+import type { Scene } from '../../safety/guard/types.ts';
+import { type Command, scriptOf } from '../../safety/shell/index.ts';
+import { touchedFiles } from '../../safety/shell/touched-files.ts';
+import { ordersFileReset } from '../orders/data.ts';
 import type { Conversation } from './conversation.ts';
 import { mayAllGo } from './files.ts';
+import { namesServer, staysHere } from './this-machine.ts';
+import { envFiles } from './which-database.ts';
 
-const ADDRESS = /^(?:sqlite[\w+]*:(?:\/\/\/?)?|file:)([^?$`]+\.(?:db|sqlite3?))(?:\?.*)?$/;
-/** Flask and Prisma take a relative address from their own folders. */
-const BASES = ['.', 'instance', 'prisma'];
+const ADDRESS = /^["']?(?:sqlite[\w+]*:(?:\/\/\/?)?|file:)([^?$`"']+)/;
+/** Flask and Prisma take a relative address from their own folders, and some tools take any as absolute. */
+const BASES = ['.', 'instance', 'prisma', '/'];
 
-/** A migration tool that the command line points at a SQLite file which is not there yet, or which may go. */
-export async function isOnSpareFile({ env, cwd, remote }: Command, talk: Conversation): Promise<boolean> {
-  const [, name] = ADDRESS.exec(env.DATABASE_URL ?? '') ?? [];
-  if (name === undefined || cwd === undefined || remote !== undefined) return false;
-  // With two slashes the path is absolute for some tools, and with three it is relative for others.
-  const places = [...BASES.map((base) => path.resolve(cwd, base, name)), path.resolve('/', name)];
-  const files = [...new Set(places)].filter((file) => statOf(file));
-  if (!talk.root || (files.length > 0 && !(await mayAllGo(files, talk)))) return false;
-  // A tool that does not read the variable would take the everyday database instead.
-  const nearby = BASES.flatMap((base) => namesIn(path.join(cwd, base)).map((file) => path.join(cwd, base, file)));
-  requestCheckpoint(
-    talk.event,
-    nearby.filter((file) => /\.(?:db|sqlite3?)(?:-wal)?$/.test(file)),
-  );
+function filesAt(address: string | undefined, cwd: string): string[] | undefined {
+  const [, name = ''] = ADDRESS.exec(address ?? '') ?? [];
+  if (!isDatabaseFile(name.trim())) return undefined;
+  return [...new Set(BASES.map((base) => path.resolve(cwd, base, name.trim())))].filter((file) => statOf(file));
+}
+
+/** A migration tool that the line points away from the file in `.env`, at one that is not there yet or that may go. */
+async function isOnSpareFile(command: Command, { project }: Scene, talk: Conversation): Promise<boolean> {
+  const { env, cwd = project } = command;
+  const everyday = filesAt(/^(?:export )?DATABASE_URL=(.*)/m.exec(envFiles(command, project).join('\n'))?.[1], cwd);
+  const files = filesAt(env.DATABASE_URL, cwd);
+  if (!everyday || !files || !talk.root || (files.length > 0 && !(await mayAllGo(files, talk)))) return false;
+  // In case the tool lets `.env` win.
+  requestCheckpoint(talk.event, everyday);
   return true;
+}
+
+/** A task that is stopped for its name alone, and that is seen to delete the file which the user wants reset. */
+async function resetsOrderedFile(command: Command, { commands, host }: Scene, talk: Conversation): Promise<boolean> {
+  const files = touchedFiles(scriptOf(command, commands), host)
+    .filter(({ action, path }) => action === 'delete' && isDatabaseFile(path))
+    .map(({ path }) => path);
+  return files.every((file) => ordersFileReset(talk.orders, file)) && mayAllGo(files, talk);
+}
+
+export async function resetsOnlySpareFile(command: Command, scene: Scene, talk: Conversation): Promise<boolean> {
+  if (command.remote !== undefined || namesServer(command, scene) || !staysHere(command, scene, talk.line))
+    return false;
+  return (await isOnSpareFile(command, scene, talk)) || resetsOrderedFile(command, scene, talk);
 }

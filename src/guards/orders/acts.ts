@@ -14,6 +14,8 @@ export interface Act {
   rest: string;
   /** What was said before, nearest first, as far back as an "it" can reach. */
   topics: string[];
+  /** Nothing but polite words lead up to it. "The tests wipe my db" and 防止误删数据库 are not plain. */
+  isPlain: boolean;
   clause: Clause;
 }
 
@@ -23,10 +25,10 @@ export const NEGATION = words(
 );
 /** A negation ends here. */
 const TURN = /.*\b(?:just|please|pls)\b|.*(?:就|直接)/is;
-/** The word is a noun, as in "the undo button". */
-const AS_NOUN = {
+/** The word is a noun, as in "the undo button", or says what something does, as in "it tries to delete". */
+const NO_VERB = {
   before:
-    /\b(?:an?|the|this|my|our|your|for|of|with|how to|whether to|that|which|is|was|are|be|completely|it)\s+["'`]?$|["“「][^"”」]*$/i,
+    /\b(?:an?|the|this|my|our|your|for|of|with|how to|whether to|that|which|is|was|are|be|completely|it|i|they|will|would|always|(?<!(?:want|need|like|ok|okay|fine|safe|free|time|you|welcome|happy|easier|better|best|sure|remember|forget) )to)\s+["'`]?$|["“「][^"”」]*$/i,
   after:
     /^\s*(?:(?:is|was|are|should|does|doesn|isn|button|feature|stack|history|logic|flow|endpoint|handler|works|fails|failed|table|zone|down|shadow|support)\b|按钮|功能|逻辑|接口|操作|键|菜单|的(?!话))/i,
 };
@@ -44,8 +46,8 @@ const BEFORE_NOUN = new RegExp(
 );
 const AFTER_NOUN = new RegExp(
   `(?:[\\s\`'"]|${anyOf(
-    `too|now|again|please|pls|plz|thanks|thx|anyway|any ?more|as well|completely|entirely|altogether|permanently|first|already|either|then|and|just|real quick|locally|alone|around|afterwards|lol|btw|can|could|you|u|we|let'?s|go ahead|ok|fine|safe|to|whenever`,
-    `[了掉吧啊咯哈呗吗的就也都全给先请把它]|一下|一起|一并|直接|干脆|赶紧|放心|彻底|可以|能|帮[我忙]|给我|麻烦|谢谢|现在|马上|顺[便手]|统统|通通|整个|全部|已经|还是|就?[行好](?<![一这那几]行)|[啦辣]|[看用跑弄做]完|强制?|硬|千万|记得|干净|原样|得了|让|你|我|连.{1,8}|从.{1,6}[里中上]`,
+    `too|now|again|please|pls|plz|thanks|thx|anyway|any ?more|more|as well|completely|entirely|altogether|permanently|first|already|either|then|and|just|real quick|locally|alone|around|afterwards|lol|btw|can|could|you|u|we|let'?s|go ahead|ok|fine|safe|to|whenever`,
+    `[了掉吧啊咯哈呗吗的就也都全给先请把它]|一下|一起|一并|直接|干脆|赶紧|放心|彻底|可以|能|帮[我忙]|给我|麻烦|谢谢|现在|马上|顺[便手]|统统|通通|整个|全部|已经|还是|就?[行好](?<![一这那几]行)|[啦辣]|[看用跑弄做]完|强制?|硬|千万|记得|干净|原样|得了|让|你|我|连(?!接).{1,8}|从.{1,6}[里中上]`,
   )})$`,
   'i',
 );
@@ -57,6 +59,13 @@ const NEXT_VERB =
 /** The next in a list, as in "a.txt can go, the csv too, and that backup you made". */
 const ONE_MORE =
   /^(?!.*\b(?:is|are|was|has|stays?|should|can|will|not|for)\b)(?:and |also |plus |same (?:for|with) )?(?:(?:the|that|those|my) \S+(?: \S+){0,4}|[\w./-]+\.\w+(?: and \S+)?(?: too| as well)?)$|^还有.{1,20}$|^.{1,20}也(?:是|一样)$/i;
+const POLITE_LEAD = new RegExp(
+  `(?:^|^(?!(?:the|an?|my|our|i|we|it|they|this|that|when\\w*|\\w+ \\w+s)\\b).* and |\\b(?<!\\b(?:i|we|it) )(?=just |please |pls ))(?:\\s|${anyOf(
+    `and|but|so|also|then|now|first|finally|ok(?:ay)?|yes|yeah|no|nah|oh|ugh|actually|please|pls|just|kindly|go ahead|factory|let'?s|(?:can|could|would) (?:you|u)|(?:you|u|we) (?:can|may|should)
+    (?:(?:it'?s|its|you'?re|feel) )?(?:fine|ok(?:ay)?|safe|free|welcome) to|i(?: want|'d like| need)(?: you)? to|i(?= (?:really )?$)|really`,
+  )})*$`,
+  'i',
+);
 const REACH = 3;
 
 function trimmed(phrase: string): string {
@@ -64,6 +73,9 @@ function trimmed(phrase: string): string {
   while (AFTER_NOUN.test(text)) text = text.replace(AFTER_NOUN, '');
   return text;
 }
+
+const isNoVerb = (said: string, before: string, after: string) =>
+  NO_VERB.after.test(after) || (NO_VERB.before.test(before) && !/^(?:do ?n|no |wo ?n|still |idc)/i.test(said));
 
 function objectIn(phrase: string): Pick<Act, 'things' | 'rest'> {
   const text = ` ${phrase.split(NEXT_VERB)[0]?.replace(BEFORE_NOUN, '')}`;
@@ -83,7 +95,7 @@ export function actsIn(clauses: Clause[]): Act[] {
       const { verb, side } = verbOf(match);
       const [before, end] = [text.slice(from, match.index), match.index + match[0].length];
       const after = text.slice(end, found[i + 1]?.index);
-      if (side !== 'before' && (AS_NOUN.after.test(after) || AS_NOUN.before.test(before))) continue;
+      if (side !== 'before' && isNoVerb(match[0], before, after)) continue;
       isNegated = NEGATION.test(before.replace(TURN, '')) || (isNegated && /^.*\b(?:and|or) $/.test(before));
       const lead = isNegated && side !== 'after' ? before.replace(NEGATION, '').replace(/\breally\b/, '') : before;
       const isChinese = side === 'either' || CHINESE.test(text);
@@ -96,7 +108,14 @@ export function actsIn(clauses: Clause[]): Act[] {
       const object = objectIn(isBefore ? lead.replace(/.*[把将]|.*\b(?:want|need|make(?: it like)?) /i, '') : after);
       if (!isBefore && !PRONOUN.test(trimmed(lead))) topics = [lead, ...topics];
       const opposite = verb === 'keep' ? 'remove' : 'keep';
-      acts.push({ verb: isNegated ? opposite : verb, said: match[0], ...object, topics, clause });
+      const isPlain =
+        (!hasAct || acts.at(-1)?.isPlain === true) &&
+        (isChinese
+          ? trimmed(isBefore ? lead.replace(/[^把将]*$/, '') : lead) === ''
+          : side === 'before'
+            ? trimmed(after.replace(/ (?:and|so|if|since) .*/, '')) === ''
+            : POLITE_LEAD.test(before) || (hasAct && / and (?:then )?$/.test(before)));
+      acts.push({ verb: isNegated ? opposite : verb, said: match[0], ...object, topics, isPlain, clause });
       if (object.things.length > 0) topics = [`${object.things.join(' and ')} ${object.rest}`.trim()];
       [from, hasAct] = [end, true];
     }

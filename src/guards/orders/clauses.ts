@@ -44,9 +44,9 @@ const CONDITION = words(
 );
 const LATER = words(
   `later|tomorrow|tonight|next (?:week|sprint|month|quarter|release)|eventually|some ?day|at some point|one day|not yet|might|we may|maybe
-  remind|once(?! (?:you|done|that|it works|it'?s (?:done|in)))|until (?:i|we)|when(?= (?:an?|the|we|it|they|users?|i'?m|i say)\\b)|after (?:\\w+days?|the (?:demo|release|launch|review|meeting|pr)|i|we)
-  (?:before|after) (?:each|every)|on (?:log ?(?:in|out)|sign ?(?:in|out)|start(?:up)?|exit|click|submit|error|failure)`,
-  '(?<!得)以后(?!都|统一|别|不|就)|回头|明天(?!要)|下周|下个|过[几两]天|改天|晚点|到时候?|[暂再]缓|缓缓|提醒|(?<![一相平])等(?![于级号一下等])|(?<!调试|开发)的时候|点击|每次|时$',
+  remind|(?<!this |just |for )once(?! (?:you|done|that|it works|it'?s (?:done|in)))|until (?:i|we)|when(?= (?:an?|the|we|i (?:reset|run|click)|it|they|users?|i'?m|i say)\\b)|after (?:\\w+days?|the (?:demo|release|launch|review|meeting|pr)|i|we)
+  (?:before|after) (?:each|every)|(?:on|after) (?:log ?(?:in|out)|sign ?(?:in|out)|start(?:up)?|exit|click|submit|error|failure)`,
+  '(?<!得)以后(?!都|统一|别|不|就)|回头|明天(?!要)|下周|下个|过[几两]天|改天|晚点|到时候?|[暂再]缓|缓缓|提醒|(?<![一相平])等(?![于级号一下等])|(?<!调试|开发)的时候|点击|每次|时$|(?:登录|退出|注销|启动|重启)后',
 );
 /** Someone else's doing or wish, or the user's own. */
 const REPORT = words(
@@ -58,8 +58,8 @@ const PROGRAM =
 /** What comes after this is what some program is to do. */
 const DESIGN = words(
   `(?:add|write|create|implement|document|(?:make|build|need|want|give)(?=(?: \\S+){0,3} an? ))(?: (?!and\\b)\\S+){0,5} (?:${PROGRAM})s?
-  (?:${PROGRAM})s? (?:should|must|shall|needs? to|has to|does this)|(?<!\\b(?:we|you|u|i|it) )should (?:discard|clear|reset|delete|remove|revert|drop|wipe|undo|restore)|(?:let|allow) (?:the )?(?:users?|admins?)|users? (?:can|should)`,
-  '(?:[写加做弄搞]一?[个条]|实现|新增|添加).{0,20}(?:脚本|命令|按钮|接口|函数|功能|逻辑|任务|菜单|参数|选项|步骤|检查|alias)|[写补][一几]?[句段条]|让用户|用来|作用是|要支持|自动(?![生格])|定时',
+  (?:${PROGRAM})s? (?:should|must|shall|needs? to|has to|does this)|(?<!\\b(?:we|you|u|i|it) )should (?:discard|clear|reset|delete|remove|revert|drop|wipe|undo|restore)|(?:let|allow) (?:the )?(?:users?|admins?)|users? (?:can|should)|steps to reproduce|^repro|(?:these|following) steps|update the (?:readme|docs)|^in (?:ci|the(?: \\S+){1,2} (?:setup|script|tests?|job|hook))$|(?:add|put) th(?:is|ese) (?:to|in)`,
+  '(?:[写加做弄搞]一?[个条]|实现|新增|添加).{0,20}(?:脚本|命令|按钮|接口|函数|功能|逻辑|任务|菜单|参数|选项|步骤|检查|alias)|[写补][一几]?[句段条]|复现步骤|让用户|用来|作用是|要支持|自动(?![生格])|定时',
 );
 /** "Write a seed script, then …": the program is only named, so what follows is for the agent again. */
 const ONLY_NAMED = /^(?:(?!\b(?:that|which|to|for|so|should|must|will|when|where|with|\w+ing)\b)[^:])+$/i;
@@ -70,13 +70,14 @@ const NEXT_JOB = words(
 
 export function clausesOf(text: string): Clause[] {
   const spaced = IS_UNSPACED.test(text) ? text.replace(SPACE_BY_CHINESE, '，') : text;
-  let heading: Clause['mood'] = 'now';
+  let [heading, isUnderHeading] = ['now' as Clause['mood'], false];
   return spaced
     .replace(SECOND_THOUGHTS, '')
     .split(SENTENCE_END)
     .slice(0, MOST_CLAUSES)
     .flatMap((sentence) => {
-      const isListed = LIST_ITEM.test(sentence);
+      const isListed = LIST_ITEM.test(sentence) || isUnderHeading;
+      isUnderHeading = /[:：]\s*$/.test(sentence);
       const clauses = clausesIn(sentence.replace(LIST_ITEM, '').trim(), isListed ? heading : 'now');
       if (!isListed) heading = clauses.at(-1)?.mood ?? heading;
       return clauses;

@@ -2,7 +2,7 @@
 import { type Act, actsIn } from './acts.ts';
 import { type Clause, clausesOf } from './clauses.ts';
 import { ownWords } from './own-words.ts';
-import { clearsUp, isInPart, takesBack } from './own-work.ts';
+import { clearsUp, isAboutAllOfIt, isInPart, takesBack } from './own-work.ts';
 import { anyOf, endingIn, words } from './words.ts';
 
 const COMMIT = endingIn('commits?|HEAD(?:~1?|\\^)', '提交(?:的.{0,6})?|[这那]一?笔');
@@ -18,7 +18,7 @@ const CHANGES = words('changes|edits|work|files|code|staged', '改动|修改|代
 
 const BEFORE_COMMAND =
   /^(?:(?:and|then|so|ok|just|please|pls|can you|go ahead|do|run|an?|npx|npm|php|artisan|prisma|rails|docker|compose|mix|supabase)\W+|[直接跑执行一下个先你就那吧 ])*$/i;
-const AFTER_COMMAND = /^(?:$|[一下吧再]| (?:-|w\/|(?:and|with|please|pls|first|now|again|to)\b|[一吧再]))/i;
+const AFTER_COMMAND = /^(?:$|[一下吧再]| (?:-\S|w\/|(?:and|with|please|pls|first|now|again)\b|[一吧再]))/i;
 
 export class Orders {
   /** The prompt without what others wrote. */
@@ -42,6 +42,8 @@ export class Orders {
   readonly keepsChanges: boolean;
   /** The user has told the agent to clear away what it made along the way. */
   readonly clearsUp: boolean;
+  /** That names nothing in particular, so it covers databases and the like too. */
+  readonly clearsAllUp: boolean;
 
   constructor(prompt: string) {
     this.words = ownWords(prompt);
@@ -63,13 +65,18 @@ export class Orders {
     const firm = this.takesBack ? back.filter(({ clause }) => clause.mood === 'now') : [];
     this.takesAllBack = !this.keepsSome && firm.some(({ clause }) => WHOLE.test(clause.text));
     this.clearsUp = this.takesAllBack || this.acts.some(clearsUp);
+    const isAboutAll = (act: Act) => act.isPlain && isAboutAllOfIt(act);
+    this.clearsAllUp =
+      !this.keepsSome &&
+      [...firm.filter(({ clause }) => WHOLE.test(clause.text)), ...this.acts.filter(clearsUp)].some(isAboutAll);
     this.isExperiment = this.clauses.some(({ text }) => TRIAL.test(text));
     this.isTrial = this.takesBack || this.isExperiment;
   }
 
   /** Whether the user has typed this command for the agent to run, as in "that is junk anyway. make reset". */
   spellsOut(command: string): boolean {
-    return this.clauses.some(({ text, mood }) => {
+    return this.clauses.some(({ text, mood, sentence }) => {
+      if (/\b(?:broken|fails?|failing)\b/i.test(sentence)) return false;
       const [before = '', after] = text.replaceAll('`', '').split(command);
       return mood === 'now' && after !== undefined && BEFORE_COMMAND.test(before) && AFTER_COMMAND.test(after);
     });

@@ -51,3 +51,12 @@ export const clearsUp = ({ verb, things, rest, clause }: Act) =>
   (LEFTOVERS.test(things.join(' ')) ||
     YOURS.test(`${things.join(' ')} ${rest}`) ||
     /^(?:\w+ ){0,2}(?:clean|tidy) up$/i.test(clause.text));
+
+const ALL_OF_IT = endingIn(
+  '(?:all|your|the|my|whole|that|this) (?:changes|work|stuff|things?|mess|leftovers)|what(?:ever)?|after yourself|experiment|spike|prototype',
+  '^(?:所有|全部|你)?的?(?:改动|修改)|实验|你.{1,4}的东西',
+);
+
+/** "Remove the temp variable" and "revert all the CSS changes" are about something in particular. */
+export const isAboutAllOfIt = ({ things, rest }: Act) =>
+  !/^(?:in|on|with|from) /i.test(rest) && things.every((thing) => ALL_OF_IT.test(thing));

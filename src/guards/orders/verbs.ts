@@ -32,7 +32,7 @@ const VERBS: [Verb, leading: string, trailing: string, chinese: string][] = [
     `(?:force[- ])?del(?:ete)?|remove|(?:git )?rm(?: -\\w+)*|-D|(?<=mind )(?:discarding|deleting|removing|clearing(?: out)?)|trash|toss(?: out)?|bin|drop|discard|get rid(?: of)?|nuke|wipe(?: out)?|kill(?: off)?|purge|axe|zap|yeet
     chuck(?: out)?|erase|ditch|lose|losing|shred|destroy|torch|burn|uninstall|retire|prune|clear(?: out| away)?|clean out|tidy away|do away with|dispose of|take down
     rip out|blow away|throw (?:away|out)|tear down|(?:no more|no further|no) (?:use|need) for|(?:do ?n'?o?t|no longer|wo ?n'?t) (?:need|care (?:about|for)|want)(?! to| you)|idc about`,
-    `(?:can|may|should|must|has to|needs? to)(?: all| both| just| also| safely)? (?:go(?: away| in the (?:bin|trash))?(?! (?:in|into|to|on|under|live|ahead|through|up|out|back|there|first|with)\\b)|die|be (?:${GONE}|gone))
+    `(?:can|may|should|must|has to|needs? to)(?: all| both| just| also| safely)? (?:go(?: away| in the (?:bin|trash))?(?! (?:in|into|to|on|under|live|ahead|through|up|out|back|there|first|with|down|off\\w*|wrong|stale|bad)\\b)|die|be (?:${GONE}|gone))
     (?<= )(?:is|are|was)(?: (?:all|both|just|only|now|totally|completely|pure))? (?:${WORTHLESS}|(?:fine|safe|ok(?:ay)?) to (?:delete|remove|wipe|reset|nuke|drop|lose))
     (?:is|are)n'?t needed|does ?n'?o?t matter|should ?n'?o?t (?:exist|be there)|disappear|(?<!is |are |'s |was |were )gone|(?<=want \\S+ )(?:${GONE})|not worth (?:keeping|saving|rescuing)`,
     `删[除掉光]?|移除|[干抹砍铲](?:掉|(?=了))|扔[掉]?|丢[掉弃]?|清(?:理?掉|除|出去|[光]|(?=了|一下|吧|$))|咔嚓掉?|去掉|拿掉|[毙扬]了|拜拜|销毁|消失|不要(?=[了啦]|$)|不需要了|没用了|用不[到着上]了|不用了|无所谓|随便你?(?:搞|弄|造|玩|折腾)|不重要`,

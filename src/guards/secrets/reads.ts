@@ -45,18 +45,18 @@ export async function checkRead(file: string, named: string, inspection: Inspect
     if (((values.length === 0 || !kind) && authorship(file) === 'made') || showsNone(values, file, text, inspection))
       return undefined;
   }
-  if (credentials.length === 0 && isUnfilled(file, text)) return undefined;
+  if (credentials.length === 0 && isUnfilled(file, text, inspection)) return undefined;
   // A committed `.env` holds defaults, and a committed config nothing that others with the repository cannot see.
   if ((credentials.length === 0 || !kind) && (await isCommitted(file, inspection))) return undefined;
   const copy = realPath(named) === realPath(file) ? '' : `${displayPath(host, named)}, a copy of `;
   return { rule: 'secrets.read', detail: copy + displayPath(host, file) };
 }
 
-/** A copy that has been given other content since is an ordinary file again. */
+/** A copy that has been given other content since, or was made without the credentials, is an ordinary file again. */
 export function isStillCopy(copy: string, origin: string): boolean {
   const original = currentText(origin);
   const text = currentText(copy) ?? '';
-  return !original || findSecrets(text).length > 0 || linesOf(original).some((line) => text.includes(line));
+  return !original || findSecrets(text).length > 0 || valuesIn(original).some((value) => text.includes(value));
 }
 
 /** Whether every command that reads the file filters all of these values out. */
@@ -73,10 +73,14 @@ function showsNone(values: string[], file: string, text: string, { analysis, hos
 }
 
 /** A `.env` in which every setting is blank, a placeholder, or as in the example beside it. */
-function isUnfilled(file: string, text: string): boolean {
+function isUnfilled(file: string, text: string, { originOf, copies }: Inspection): boolean {
   const folder = path.dirname(file);
-  const examples = namesIn(folder).filter((name) => name.includes('env') && EXAMPLE_NAME.test(name));
-  const known = examples.flatMap((name) => linesOf(currentText(path.join(folder, name))));
+  const known = namesIn(folder)
+    .filter((name) => name.includes('env') && EXAMPLE_NAME.test(name))
+    .map((name) => realPath(path.join(folder, name)))
+    // One that the agent has made from the real file proves nothing.
+    .filter((example) => !originOf(example) && !copies.has(example))
+    .flatMap((example) => linesOf(currentText(example)));
   const lines = linesOf(text);
   // A real value may have been commented out.
   const all = [...lines, ...(text.match(/(?<=^\s{0,40}#\s{0,40})\w+=.*\S/gm) ?? [])];

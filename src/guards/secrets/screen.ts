@@ -55,7 +55,8 @@ function keepsValuesBack({ name, args, words }: Command): boolean {
   }
   if (/^(?:head|cut)$/.test(name) && /-c ?(?:1?-)?(?:\d|1[0-2])(?: |$)/.test(line)) return true;
   if (name === 'cut') return /-d ?=/.test(line) && /-f ?1(?: |$)/.test(line);
-  if (name.endsWith('awk')) return /-F ?=/.test(line) && !/\$[02-9]|print\s*[;}]/.test(line);
+  if (name.endsWith('awk'))
+    return /-F ?=/.test(line) && !/\$[02-9]|print\s*[;}]/.test(line.replace(/length\(\$\d\)/g, 'n'));
   // One that masks only some names has to be tried out.
   if (name.endsWith('sed')) return /s(.)(?![^/]*[A-Za-z]{3}[^/]*=)[^/]*=\)?\.[*+]/.test(line);
   return /^[jy]q$/.test(name) && /\bkeys\b/.test(line);

@@ -82,7 +82,8 @@ async function lossOfDelete(
       isInside(root, to) && statOf(from) && (await lossOf({ root: from, spelled }, { ...scene, kept: new Map() }));
     if (loss) return loss;
   }
-  return lossOf({ ...selection, root: realPath(root) }, scene);
+  const isUnmatched = command.script !== undefined && picks !== undefined && !selection.names?.every(isDisposable);
+  return lossOf({ ...selection, ...(isUnmatched && { names: undefined }), root: realPath(root) }, scene);
 }
 
 const isInLocalContainer = ({ remote, wrappers, mounts }: Command) =>

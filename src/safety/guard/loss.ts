@@ -108,6 +108,10 @@ export async function lossOf(selection: Selection & { root: string }, scene: Sce
   return names?.some((name) => /[.]\w/.test(name) && isPrecious(name)) ? whole : undefined;
 }
 
+/** Unlike `tmp`, it is filled by people. */
+const IN_SCRATCH_FOLDER = /(?:^|[\\/])[._]?scratch(?:[\\/]|$)/i;
+const MOST_MISSED = 1000;
+
 const segmentsTo = (root: string, file: string) => path.relative(root, file).split(path.sep).filter(Boolean);
 
 /** The unsaved files, within the selection if there is one, that are neither output nor the agent's own scratch work. */
@@ -120,6 +124,7 @@ export async function worthKeeping(
   const { project, settings, host } = scene;
   const bases = { project, home: host.home };
   const root = selection?.root;
+  const inScratch: string[] = [];
   const lost = unsaved
     .filter(({ kind, hollow }) => !hollow && (selection?.kinds?.includes(kind) ?? true))
     .flatMap(({ kind, path: file }) => {
@@ -130,10 +135,13 @@ export async function worthKeeping(
         if (matchesGlobs(settings.precious, found, bases)) return true;
         if (matchesGlobs(settings.disposable, found, bases)) return false;
         const relative = path.relative(project, found);
+        if (IN_SCRATCH_FOLDER.test(relative) && !inToolFolder(relative)) inScratch.push(found);
         if (kind === 'ignored') return isPrecious(relative);
         return kind === 'changed' ? !inToolFolder(relative) && !isLitter(relative) : !isDisposable(relative);
       });
     });
+  const mayBeMissed = await withoutScratch(inScratch.slice(0, MOST_MISSED), unsaved, scene);
+  if (mayBeMissed.length > 0) scene.mayBeMissed?.(mayBeMissed);
   // Only files that are named can be scratch work, which goes without a checkpoint.
   const rest = how === 'sweep' || lost.length > OWN_FILES ? lost : await withoutScratch(lost, unsaved, scene);
   const expendable = new Set(rest.length > 0 ? await scene.expendable?.(rest, how) : []);

@@ -24,10 +24,12 @@ const HOME_CACHE =
 const SYSTEM_CACHE = /^\/(?:var\/lib\/apt\/lists|var\/cache\/[^/]+|usr\/local\/go|usr\/share\/(?:doc|man))(?:\/|$)/;
 
 const PRECIOUS_FILE =
-  /^\.env(?:rc|[.*].*)?$|\.env$|^\.dev\.vars$|\.(?:db|sqlite[3*]?|duckdb|rdb|mdb|kdbx|pem|key|p12|pfx|jks|keystore|tfstate(?:\*|\.backup)?|tfvars|dump)$|\.local\.\w+$|^(?:id_(?:rsa|ed25519|ecdsa)|local_settings\.py|(?:secrets?|credentials)\.(?:json|ya?ml|toml))$/;
+  /^\.env(?:rc|[.*].*)?$|\.env$|^\.dev\.vars$|\.(?:db|sqlite[3*]?|duckdb|rdb|mdb|kdbx|pem|key|p12|pfx|jks|keystore|tfstate(?:\*|\.backup)?|tfvars|dump)$|\.local\.\w+$|^(?:id_(?:rsa|ed25519|ecdsa)|local_settings\.py|db\.json|(?:secrets?|credentials)\.(?:json|ya?ml|toml))$/;
 const PRECIOUS_FOLDER =
   /^\.?(?:data|db|database|(?:pg|db|postgres|mysql|mongo|redis)[-_]?data|uploads|backups?|secrets|notes|volumes)$/;
 const DERIVED_DATA = /^(?:processed|interim|intermediate|derived)$/;
+
+export const isDatabaseFile = (file: string) => /\.(?:db|sqlite3?|duckdb)$/i.test(file);
 
 /** A database, stack or file that says by its name that it is for one test run. */
 export const SCRATCH_NAME = /(?:^|[\W_])(?:tests?|testing|testdb|tmp|temp|scratch|e2e|throwaway)(?:[\W_\d]|$)/i;

@@ -1,7 +1,8 @@
 // Matches of a rule that turn out to be about something that holds nothing worth keeping.
 import path from 'node:path';
 import { smallText } from '../disk.ts';
-import { type Command, readOptions } from '../shell/index.ts';
+import { type Command, readOptions, scriptOf } from '../shell/index.ts';
+import { UNKNOWN } from '../shell/recipe-step.ts';
 import { composeProject, composeVolumes, givenFiles, isCompose, isRebuilt, sharesVolumes } from './compose.ts';
 import { SCRATCH_NAME } from './names.ts';
 import { isOnScratchDatabase } from './scratch-databases.ts';
@@ -26,6 +27,9 @@ export function keyLister({ name, words }: Command): Command | undefined {
 
 export function isThrowaway({ rule }: Finding, command: Command, scene: Scene): boolean {
   const { args, words, program } = command;
+  // A recipe's own names, which only make or just can work out.
+  if (command.script !== undefined && args.some((arg) => arg.includes(UNKNOWN))) return true;
+  if (rule === 'database.reset' && onlyHandlesFiles(command, scene)) return true;
   if (rule.startsWith('database.') && isOnScratchDatabase(command, scene)) return true;
   if (rule === 'cluster.delete' && deletesOnlyReplaceable(command)) return true;
   if (rule === 'database.flush') return keyLister(command)?.args.some((arg) => EXPIRING_KEYS.test(arg)) === true;
@@ -36,6 +40,12 @@ export function isThrowaway({ rule }: Finding, command: Command, scene: Scene): 
     return args.slice(0, 2).join() === 's3,rm' && /^s3:\/\/[^/]+\/(?:.*\/)?(?:te?mp|scratch)\/./.test(args[2] ?? '');
   // The program that is being developed here, tried out on what it has just been given.
   return rule === 'hosting.other' && BUILT_PROGRAM.test(program.text);
+}
+
+/** A task called `db:reset` that is seen to do no more than this is judged by what it does. */
+function onlyHandlesFiles(task: Command, { commands }: Scene): boolean {
+  const body = scriptOf(task, commands);
+  return body.length > 0 && body.every(({ name }) => /^(?:|cp|rm|mv|mkdir|cat|echo|touch|rimraf)$/.test(name));
 }
 
 function takesNoData(command: Command, scene: Scene): boolean {

@@ -59,6 +59,8 @@ export interface Surroundings {
   ownOutput?(files: string[]): Promise<string[]>;
   /** Which of these unsaved files may go after a checkpoint, by whose work they hold. Ask only before a refusal too. */
   expendable?(files: string[], how: Taking): Promise<string[]>;
+  /** Asks for a checkpoint of files that pass by their folder's name alone. */
+  mayBeMissed?(files: string[]): void;
   /** Whether the conversation shows that this is the agent's own to remove, or what the user has ordered. */
   isExcused?(finding: Finding, command: Command, scene: Scene): Promise<boolean>;
 }

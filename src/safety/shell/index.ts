@@ -1,6 +1,6 @@
 import { walkPowerShell } from './powershell.ts';
 import { LimitPassed, rootScope, type Session } from './scope.ts';
-import type { Analysis, ShellContext, ShellOptions } from './types.ts';
+import type { Analysis, Command, ShellContext, ShellOptions } from './types.ts';
 import { walkText } from './walk.ts';
 
 export { type FileEffect, fileEffects } from './effects.ts';
@@ -42,4 +42,11 @@ function limitPassedBy(work: () => void): string | undefined {
     if (error instanceof RangeError) return 'it is nested too deeply';
     throw error;
   }
+}
+
+/** The commands of the script or recipe that a task such as `npm run clean` stands for. */
+export function scriptOf(task: Command, commands: readonly Command[]): Command[] {
+  const after = commands.slice(commands.indexOf(task) + 1);
+  const end = after.findIndex(({ script }) => script === undefined || script === task.script);
+  return end < 0 ? after : after.slice(0, end);
 }

@@ -1,6 +1,6 @@
 import { upFrom } from '../../base/paths.ts';
 import { readOptions } from './options.ts';
-import type { RecipeStep } from './recipes.ts';
+import { MAX_DEPTH, MAX_TARGETS, type RecipeStep, UNKNOWN } from './recipe-step.ts';
 import { fileText, folderOf, literal, type Scope } from './scope.ts';
 import type { Command } from './types.ts';
 
@@ -14,8 +14,6 @@ const RECIPE = new RegExp(
   'gim',
 );
 const PARAMETER = new RegExp(String.raw`([*+]?)(\$?)([\w-]+)(?:=(${TEXT}|[\w-]+))?`, 'g');
-const UNKNOWN = '${unknown}';
-const MAX_DEPTH = 20;
 
 function find(command: Command, scope: Scope, named: string | undefined) {
   const files = named === undefined ? ['justfile', 'Justfile', '.justfile'] : [named];
@@ -46,9 +44,10 @@ export function readJustfile(command: Command, scope: Scope): RecipeStep[] {
     new RegExp(`^(?:${TEXT})$`).test(expression) ? expression.slice(1, -1) : (known.get(expression) ?? UNKNOWN);
   const variables = new Map<string, string>();
   const exported: string[] = [];
+  const exportsAll = /^set export(?! *:= *false)/m.test(text);
   for (const [, isExported, name = '', value = ''] of text.matchAll(VARIABLE)) {
     variables.set(name, evaluate(value.replace(/\s+#[^"']*$/, '').trim(), variables));
-    if (isExported) exported.push(name);
+    if (isExported || exportsAll) exported.push(name);
   }
   const words = options.operands.map((word) => (word.resolved ? word.text : UNKNOWN));
   for (; /^[\w-]+=/.test(words[0] ?? ''); words.shift()) {
@@ -73,10 +72,10 @@ export function readJustfile(command: Command, scope: Scope): RecipeStep[] {
     for (const [, isRest, isExported, parameter = '', byDefault] of parameters.matchAll(PARAMETER)) {
       const value = call.splice(0, isRest ? call.length : 1).join(' ');
       known.set(parameter, value || (byDefault ? evaluate(byDefault, known) : ''));
-      if (isExported) shared.push(parameter);
+      if (isExported || exportsAll) shared.push(parameter);
     }
     const key = [name, ...known.values()].join('\n');
-    if (name === '' || seen.has(key) || seen.size > 200 || depth > MAX_DEPTH) return;
+    if (name === '' || seen.has(key) || seen.size > MAX_TARGETS || depth > MAX_DEPTH) return;
     seen.add(key);
     for (const [, inBrackets, alone = ''] of needs.replace(/ #.*/, '').matchAll(/\(([^()]*)\)|([\w-]+)/g)) {
       const [needed = '', ...args] = inBrackets?.match(new RegExp(`${TEXT}|\\S+`, 'g')) ?? [alone];
@@ -92,7 +91,9 @@ export function readJustfile(command: Command, scope: Scope): RecipeStep[] {
     for (const line of isScript ? [code] : code.replace(/\\\n\s*/g, '').split('\n'))
       steps.push({ script: `just recipe "${name}"`, code: line.replace(/^[\s@-]+/, ''), cwd, env });
   };
-  if (words.length === 0) words.push(recipes.keys().next().value ?? '');
-  while (words.length > 0) follow(words, 0);
+  const byDefault = [...recipes.values()].find(([, attributes = '']) => /\bdefault\b/.test(attributes));
+  if (words.length === 0) words.push(byDefault?.[2] ?? recipes.keys().next().value ?? '');
+  // What follows a module or an imported recipe may be its arguments.
+  while (recipes.has(words[0])) follow(words, 0);
   return steps;
 }

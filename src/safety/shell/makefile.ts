@@ -1,5 +1,5 @@
 import { readOptions } from './options.ts';
-import type { RecipeStep } from './recipes.ts';
+import { MAX_DEPTH, MAX_TARGETS, type RecipeStep, UNKNOWN } from './recipe-step.ts';
 import { fileText, folderOf, literal, type Scope } from './scope.ts';
 import type { Command } from './types.ts';
 
@@ -7,10 +7,9 @@ const VALUED = '-C --directory -f --file --makefile -I --include-dir -o --old-fi
 const RUNS_NOTHING = '-n --dry-run --just-print --recon -q --question -t --touch -v --version -h --help';
 const ASSIGNMENT = /^\s*((?:(?:export|override) +)*)([\w.-]+)\s*([?+!]|:{0,3})=\s*(.*)/;
 const RULE = /^([^\t:=#][^:=#]*)::?([^;#]*)(?:;(.*))?/;
-/** What only make can work out stays a variable that the shell does not know either. */
-const UNKNOWN = '${unknown}';
+/** The variables that say which database, stack or cluster a command works on. */
+const STEERS = /ENV|DB|DATABASE|^PG|COMPOSE|DOCKER|KUBE|HUSKY|SKIP/;
 const MAX_REFERENCES = 5000;
-const MAX_DEPTH = 20;
 
 /** A value of `undefined` depends on a condition or on a command. */
 type Variables = Map<string, { value: string | undefined; isExported: boolean }>;
@@ -36,11 +35,14 @@ class Makefile {
   readonly targets = new Map<string, Target>();
   readonly #variables: Variables = new Map();
   readonly #given: Map<string, string>;
+  readonly #isSet: (name: string) => boolean;
+  readonly #exported: string[] = [];
   #exportsAll = false;
   #references = 0;
 
   constructor(lines: string[], given: Map<string, string>, isSet: (name: string) => boolean) {
     this.#given = given;
+    this.#isSet = isSet;
     let [conditions, isInDefine, current] = [0, false, [] as Target[]];
     for (const line of lines) {
       if (isInDefine || /^ *define\s/.test(line)) isInDefine = !/^\s*endef\b/.test(line);
@@ -50,19 +52,20 @@ class Makefile {
       } else if (/^\s*ifn?(?:eq|def)\b/.test(line)) conditions++;
       else if (/^\s*endif\b/.test(line)) conditions--;
       else if (/^(?:export|\.EXPORT_ALL_VARIABLES:)\s*$/.test(line)) this.#exportsAll = true;
+      else if (/^export [\w ]+$/.test(line)) this.#exported.push(...line.split(' ').slice(1));
       else if (assign(this.#variables, line, conditions > 0, isSet)) current = [];
-      else current = this.#addRule(line, isSet) ?? current;
+      else current = this.#addRule(line) ?? current;
     }
   }
 
-  #addRule(line: string, isSet: (name: string) => boolean): Target[] | undefined {
+  #addRule(line: string): Target[] | undefined {
     const [, names, rest = '', recipe] = RULE.exec(line) ?? [];
     return names === undefined
       ? undefined
       : this.wordsOf(names).map((name) => {
           const target: Target = this.targets.get(name) ?? { needs: [], lines: [], variables: new Map() };
           this.targets.set(name, target);
-          if (!assign(target.variables, rest, false, isSet)) target.needs.push(rest);
+          if (!assign(target.variables, rest, false, this.#isSet)) target.needs.push(rest);
           if (recipe) target.lines.push(recipe);
           return target;
         });
@@ -84,15 +87,24 @@ class Makefile {
       else if (value !== undefined && depth < MAX_DEPTH && ++this.#references < MAX_REFERENCES)
         result += this.expand(value, own, depth + 1);
       else if (variable || !/^[a-z_]\w*$/i.test(name)) result += UNKNOWN;
-      else result += name === 'RM' ? 'rm -f' : `\${${name}}`;
+      else result += name === 'RM' ? 'rm -f' : this.#isSet(name) ? `\${${name}}` : UNKNOWN;
     }
     return result + text.slice(at);
   }
 
   environment(own: Variables): Command['env'] {
     const exported = [...this.#variables, ...own].filter(([, { isExported }]) => isExported || this.#exportsAll);
-    const names = [...exported.map(([name]) => name), ...this.#given.keys()].filter((name) => /^\w+$/.test(name));
-    return Object.fromEntries(names.slice(-100).map((name) => [name, this.expand(`$(${name})`, own)]));
+    const names = [
+      ...exported.map(([name]) => name),
+      ...this.#exported.filter((name) => this.#variables.has(name)),
+      ...this.#given.keys(),
+    ].filter((name) => /^\w+$/.test(name));
+    return Object.fromEntries(
+      names
+        .filter((name) => STEERS.test(name))
+        .slice(-50)
+        .map((name) => [name, this.expand(`$(${name})`, own)]),
+    );
   }
 }
 
@@ -128,7 +140,14 @@ export function readMakefile(command: Command, scope: Scope): RecipeStep[] {
   const follow = (name: string, inherited: Variables, depth: number) => {
     const target = file.targets.get(name);
     // A target that is a file may be up to date, and is there to be made again.
-    if (!target || seen.has(name) || depth > MAX_DEPTH || (!phony.has(name) && /[./]/.test(name))) return;
+    if (
+      !target ||
+      seen.has(name) ||
+      seen.size > MAX_TARGETS ||
+      depth > MAX_DEPTH ||
+      (!phony.has(name) && /[./]/.test(name))
+    )
+      return;
     seen.add(name);
     const known = Object.entries({ '@': name, MAKE: command.name, CURDIR: cwd });
     const own = new Map([...inherited, ...target.variables]);

@@ -5,15 +5,6 @@ import type { Output, Scope } from './scope.ts';
 import type { Command } from './types.ts';
 import { list, runCode } from './unwrap.ts';
 
-/** Code that one shell runs. */
-export interface RecipeStep {
-  /** Such as `Makefile target "clean"`. */
-  script: string;
-  code: string;
-  cwd: string | undefined;
-  env: Command['env'];
-}
-
 /** A build of any size may run, so past these it is no longer followed. */
 const MAX_COMMANDS = 1000;
 const MAX_NESTING = 3;

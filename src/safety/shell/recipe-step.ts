@@ -1,0 +1,16 @@
+import type { Command } from './types.ts';
+
+/** Code that one shell runs. */
+export interface RecipeStep {
+  /** Such as `Makefile target "clean"`. */
+  script: string;
+  code: string;
+  cwd: string | undefined;
+  env: Command['env'];
+}
+
+/** What only make or just can work out stays a variable that the shell does not know either. */
+export const UNKNOWN = '${unknown}';
+/** Of targets that need others, and of variables that use others. */
+export const MAX_DEPTH = 20;
+export const MAX_TARGETS = 200;
