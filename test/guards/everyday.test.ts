@@ -13,7 +13,8 @@ const linesOf = (text: string) => text.split(/\n\s*/);
 
 const box = furnish(new Sandbox());
 box.write({
-  '.env': 'PORT=3000\nAPI_TOKEN=hunter2\nDATABASE_URL=postgres://app:hunter@db.example.com/app\n',
+  '.env':
+    'PORT=3000\nCACHE=.cache/books.sqlite3\nREGION=eu-west-1\nTICK=1s\nCRON=*/5 * * * *\nBIND=127.0.0.1:8080\nLICENCE=7f3a-K9xq2-b81c\nAPI_TOKEN=hunter2\nDATABASE_URL=postgres://app:hunter@db.example.com/app\n',
   'tsconfig.json': '{\n"compilerOptions": {\n"target": "ES5",\n"strict": true\n}\n}\n',
   'cached.yml': 'services:\n  web:\n    image: a\nvolumes:\n  node_modules:\n',
   'stack/compose.yaml': 'services:\n  db:\n    image: a\nvolumes:\n  pgdata:\n',
@@ -82,6 +83,7 @@ test.each([
   ['rm -rf "$(go env GOCACHE)"', 'rm -rf "$(go env GOPATH)"'],
   ['rm -rf data/processed', 'rm -rf data/raw'],
   ["grep -E '^(PORT|NEW_FLAG)=' .env", "grep -E '^(PORT|API_TOKEN)=' .env"],
+  ['grep -e CACHE -e REGION -e TICK -e CRON -e BIND .env', 'grep LICENCE .env'],
   ['grep -n NEW_FLAG .env', 'grep -v NEW_FLAG .env'],
   ['grep PORT .env .env.example', 'grep DATABASE_URL .env'],
   [`sed -i 's/"target": ".*"/"target": "ES2022"/' tsconfig.json`, `sed -i 's/"strict": .*/"a": 1/' tsconfig.json`],

@@ -34,13 +34,13 @@ const NO_VERB = {
 };
 const END_OF_NOUN = new RegExp(
   ` ${anyOf(`from|in|inside|within|under|at|on|of|to|into|for|with|by|as|like|(?<=\\S )(?<!\\b(?:and|all|both|only|just) )(?:that(?= \\w+ )|my|our|the)|which|whose|where|when|while|before|after|if|until|than|except|apart|other than|besides
-  i|i'\\w+|im|ive|we|we'\\w+|you|you'\\w+|u|it'?s|they'?re|its(?= an?\\b| \\w+ed\\b| not| all| just| only)|along|it(?= \\w)|since|because|cause|cuz|named|called|instead|or|not|sitting|lying|left|merged`)}|\\(|(?:再|并|之后|重[来新建写爬跑导做]|让它|从[头零]|不用|[省免]得|[吧呗]|出厂).*`,
+  i|i'\\w+|im|ive|we|we'\\w+|you|you'\\w+|u|it'?s|they'?re|its(?= an?\\b| \\w+ed\\b| not| all| just| only)|along|it(?= \\w)|since|because|cause|cuz|named|called|instead|or|not|sitting|lying|left|merged`)}|[(+]|(?:再|并|之后|重[来新建写爬跑导做]|让它|从[头零]|不用|[省免]得|[吧呗]|出厂).*`,
   'i',
 );
 const BEFORE_NOUN = new RegExp(
   `^(?:\\s|${anyOf(
     `(?:all|any|both|each|none) of|and|but|so|also|then|now|ok(?:ay)?|yes|yeah|oh|actually|well|btw|please|pls|just|i think`,
-    '[了掉吧啊把将请先就也]|一下|下(?![一个次面])|然后|顺[便手]|另外|还[有是]|接着|那就|直接|帮[我忙]|给我|麻烦|赶紧|能不能|能|可以',
+    '[了掉吧啊把将请先再就也]|一下|下(?![一个次面])|然后|顺[便手]|另外|还[有是]|接着|那就|直接|帮[我忙]|给我|麻烦|赶紧|能不能|能|可以',
   )})+`,
   'i',
 );

@@ -29,7 +29,7 @@ const POLITE = words(
   '(?:能不能|能否|可不可以|可以|能)(?=帮[我忙]|麻烦|把|请)|好吗|行吗|好不好',
 );
 const ASKS = new RegExp(
-  `^(?:(?:and|but|so|ok|hey|btw|also) )?(?:what(?:'?s)?|why|where|how|which|who|is|are|does|did|should|would|could|do (?:we|i|you))\\b|${
+  `^(?:(?:and|but|so|ok|hey|btw|also) )?(?:what(?! (?:i|you|we) )(?:'?s)?|why|where|how|which|who|is|are|does|did|should|would|could|do (?:we|i|you))\\b|${
     words(
       'whether|wonder\\w*|not sure if|pros and cons|thinking (?:about|of)|consider\\w*',
       '[吗么呢]$|是不是|会不会|要不要|能不能|有没有|该不该|有[啥什]|为[啥什]|区别|解释|哪[种个些]|[能会].{1,8}不$|会怎|怎么[样办]|多少|你觉得|考虑|是否',

@@ -30,7 +30,7 @@ const ACCEPTS_LOSS =
 const TOOLS_WORD = /\b(?:migrate[: ](?:fresh|reset)|db[: ](?:reset|drop)|ecto\.reset|down -v)\b/;
 const ONLY_OF_DATA = /^(?:wipe|re-?seed|start (?:a?fresh)|清空)/i;
 const PLAIN_WORD =
-  /^(?:the|my|our|an?|its|that|this|local|dev|development|whole|entire|docker|compose|old|current|existing|all|and|ok|so|sqlite|postgres|mysql)$/i;
+  /^(?:the|my|our|an?|its|that|this|local|dev|development|whole|entire|docker|compose|old|current|existing|all|and|ok|so|sqlite|postgres|mysql|localdb|h2)$/i;
 export const LOCAL = words('local(?:ly|host)?|dev(?:elopment)?|my (?:db|database|machine|laptop)', '本[地机]|开发');
 export const SHARED = /\b(?:prod|production|staging|stage|live|remote|shared|linked|uat)\b|生产|线上/i;
 /** What a migration is to keep, or what is to stay in production, says nothing of the rows on this machine. */
@@ -123,7 +123,7 @@ class Store {
     const [, place] = /^(?:in|from|on) (.+?(?:db|database|postgres|mongo|mysql|supabase|volume))\b/i.exec(rest) ?? [];
     if (place && things.every((thing) => /^(?:all (?:the )?(?:tables|data)|what'?s|the data)$/i.test(thing)))
       return this.#isThis(place, STORE.exec(place)?.[1]);
-    if (!GOES_ON.test(rest) && !(verb !== 'remove' && /seed|dump|fixture|migration/i.test(rest))) return false;
+    if (!GOES_ON.test(rest) && !(verb !== 'remove' && /seed|dump|fixture|migration|schema/i.test(rest))) return false;
     return things.length > 0 ? things.some((thing) => this.#isNamedBy(thing, said)) : this.#isTopicOf(act);
   }
 }

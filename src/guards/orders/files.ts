@@ -38,7 +38,7 @@ const DATABASE_WORD = /^(?:db|sqlite3?|duckdb|data|database|dev|local)$/;
 const MOST_DESCRIBED = 20;
 /** Nouns that say no more than "file". */
 const ANY_FILE = new RegExp(
-  `\\s*${anyOf('files?|ones?|cop(?:y|ies)|versions?|things?|stuff|folders?|dir(?:ectory)?|junk|crap|leftovers?|dupe|duplicate|other two|others', '(?:这|那|原|整)?[个些份张]?(?:文件夹?|目录|东西|副本)|的?[那这另]一?[个些份张条坨]|[结开][尾头]')}$`,
+  `\\s*${anyOf('files?|ones?|cop(?:y|ies)|versions?|things?|stuff|folders?|dir(?:ectory)?|junk|crap|leftovers?|dupe|duplicate|original|other two|others', '(?:这|那|原|整)?[个些份张]?(?:文件夹?|目录|东西|副本)|的?[那这另]一?[个些份张条坨]|[结开][尾头]|(?<=[a-z])包')}$`,
   'i',
 );
 const MANY = words('all|every\\w*|those|these|both|them|files|ones', '全|都|所有|[那这]些');
@@ -91,7 +91,9 @@ class File {
   fits(thing: string): boolean {
     if (thing.replace(/(?<!\w)\.\w+/g, '').search(FILE_NAME) >= 0) return false;
     const noun = thing.replace(ANY_FILE, '');
-    const stems = stemsOf(noun).filter((word) => !DETERMINER.test(word));
+    const stems = stemsOf(noun).filter(
+      (word, i, all) => !DETERMINER.test(word) || (word === 'old' && i === all.length - 1),
+    );
     const isShared = (word: string) => this.#stems.includes(word) && !DATABASE_WORD.test(word);
     if (stems.some((word) => /^v?\d+$/.test(word)) && !stems.some((word) => /\d/.test(word) && isShared(word)))
       return false;
@@ -129,7 +131,12 @@ function isGivenUp(orders: Orders, name: string, alike: number): boolean {
     const isPlaced = /^(?:from|in|inside|under) (?!(?:the |my )?(?:disk|repo|project|root|top|here|there))/i.test(
       act.rest,
     );
-    if (!mayDescribe(act) || (isPlaced && !file.isIn(act.rest))) return false;
+    if (
+      !mayDescribe(act) ||
+      (act.verb === 'keep' && /^(?:(?:the )?other|别的|其[他它余])/i.test(thing)) ||
+      (isPlaced && !file.isIn(act.rest))
+    )
+      return false;
     const noun = thing.replace(ANY_FILE, '');
     const isJustFile = noun !== thing && !/临时|生成|te?mp|generated/i.test(noun) && noun.search(FILE_NAME) < 0;
     const isMeant = (text: string) => file.isIn(text) || file.isMentionedIn(text) || file.isTopicOf(text);

@@ -4,7 +4,7 @@ import { endingIn, FILE_NAME, words } from './words.ts';
 
 /** "Remove the import" takes nothing back, and "remove that experiment" does. */
 const OWN_DOING = endingIn(
-  `experiments?|spike|prototype|attempt|approach|idea|changes?|edits|modifications|diff|patch|work|mess|refactor(?:ing)?|rewrite|turn|mission|commits?|stash(?:es)?|branch(?:es)?|worktrees?
+  `experiments?|spike|prototype|attempt|approach|idea|changes?|edits|modifications|diff|patch|work|mess|refactor(?:ing)?|rewrite|your version|turn|mission|commits?|stash(?:es)?|branch(?:es)?|worktrees?
   what(?:ever)?|(?:uncommitted|unstaged|this|that) stuff|(?:working )?tree|HEAD(?:~1?|\\^)?`,
   '改动|修改|编辑|变更|工作区|实验|尝试|方案|提交|重构|[这那]一?[版轮次笔][改写]?|版本|(?:[你刚才]|没提交|未提交).{0,6}|^代码|样子|状态|原样|之前|一行',
 );
@@ -43,7 +43,7 @@ export function takesBack({ verb, said, things, rest, topics, clause }: Act): bo
 export const isInPart = ({ things, rest, clause }: Act) =>
   ONLY.test(clause.text) ||
   (things.length > 0 &&
-    (/^(?:to|in) (?!main|master|HEAD|how|what)/i.test(rest) || things.join(' ').search(FILE_NAME) >= 0));
+    (/^(?:to|in) (?!main|master|HEAD|how|what|progress)/i.test(rest) || things.join(' ').search(FILE_NAME) >= 0));
 
 export const clearsUp = ({ verb, things, rest, clause }: Act) =>
   clause.mood === 'now' &&

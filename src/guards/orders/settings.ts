@@ -8,7 +8,7 @@ import { stemsOf, words } from './words.ts';
 const TOOL = `\\w*lint\\w*|prettier|biome|ruff|black|flake8|mypy|pyright|tsc|rubocop|clippy|detekt|checkstyle|phpstan|sonar\\w*|formatter|type.?check\\w*|\\w*config|analy[sz]er`;
 const CHECKS = words(
   `${TOOL}|rules?|cops?|checks?|warnings?|strict`,
-  '规则|检查|校验|格式化|配置|警告|[那这]条(?=[\\s，关也都先a-z]|$)',
+  '规则|检查|校验|格式化|[成为]warn|配置|警告|[那这]条(?=[\\s，关也都先a-z]|$)',
 );
 const COMPLAINS =
   '(?:complain|whin|warn|nag|flag|report|yell|moan|bug|ask|requir|enforc|check|lint|scan|fail|bark|scream|car)\\w*';
@@ -18,9 +18,9 @@ const SILENCES = words(
   '(?:别|不[用要必]|无需)再?(?:让 ?\\w+ ?)?再?去?(?:管|检查|查|扫描?|报|提示|过|强制|要求)',
 );
 const RELAXES = words(
-  `allow|permit|disable|des?activate|ignore|exclude|skip|silence|suppress|mute|relax|loosen|downgrade|demote|exempt|whitelist|configure|(?:make|add) an exception|shut(?: \\S+){0,2} up|chill|calm down|back off|ease (?:up|off)|lay off|go easy|tone(?: \\S+){0,2} down
+  `allow|permit|disable|des?activate|ignore|exclude|skip|silence|suppress|mute|relax|loosen|downgrade|demote|exempt|whitelist|configure|(?:make|add) an exception|shut(?: \\S+){0,2} up|chill|calm down|back off|ease (?:up|off)|(?<!is |are |'s )off$|lay off|go easy|tone(?: \\S+){0,2} down
   (?:turn|switch|shut|flip)(?: \\S+){0,6}? (?:off|down)|(?:to|=|->|→|:) ?["']?(?:off|false|0|warn\\w*)|(?:make|set)(?: \\S+){1,6} (?:off|false|optional|(?:a )?warn\\w*)|(?:add|put) .*(?:ignore|exclu)\\w*|(?:leave|keep|take)(?: \\S+){1,4} (?:out|alone)`,
-  '(?<![开相有无])关(?![于系键心注联])|[禁停]用|禁[掉了]|忽略|排除|允许|屏蔽|跳过|放[宽松开行]|降[到级成为]|取消|白名单|警告就|(?:[成为到]|直接|全局)[ ，]?(?:warn|off|警告|0)|: ?["\']off',
+  '(?<![开相有无])关(?![于系键心注联])|[禁停]用|停掉|禁[掉了]|忽略|排除|允许|屏蔽|跳过|放[宽松开行]|降[到级成为]|取消|白名单|警告就|(?:[成为到]|直接|全局)[ ，]?(?:warn|off|警告|0)|: ?["\']off',
 );
 const TAKES_OUT = words('remove|drop|kill|get rid of|take|lose|ditch', '[去拿删干][掉了]|去除');
 const A_RULE = words(
@@ -42,15 +42,15 @@ const BANS = words(
 );
 /** It is what the check reports that is to go, or the check is to get stricter. */
 const OTHERWISE = words(
-  `(?:ignore|disable)\\w* (?:comments?|list)|eslint-disable|noqa|(?:that|this|one|single) (?:one )?line|inline|re-?enable|back on`,
+  `(?:ignore|disable)\\w* comments?|from .*ignore list|eslint-disable|noqa|(?:that|this|one|single) (?:one )?line|inline|re-?enable|back on`,
   '注释里?加|加.?注释|[那这一]一?行|行内|重新[打开]',
 );
 const FINDINGS = /\b(?:ignore|skip) (?:the )?(?:\w+ )?(?:errors?|warnings?|problems?)\b|忽略.{0,6}(?:报错|错误|警告)/i;
 const BARE_NUMBER =
-  /^(?:\w+ ){1,3}(?:it|that|with|to|go|limit|max) (?:to )?\d+\b|^(?:(?:go|use) )?\d+$|^go \d+ |^[\u4e00-\u9fff]{0,5} ?\d+ ?[吧个行层]?$/i;
+  /^\d+ is (?:fine|ok|enough)|^(?:\w+ ){1,3}(?:it|that|with|to|go|limit|max) (?:to )?\d+\b|^(?:(?:go|use) )?\d+$|^go \d+ |^[\u4e00-\u9fff]{0,5} ?\d+ ?[吧个行层]?$/i;
 const THOSE = words('that|those|these|them|it', '[那这][些个几]');
 const LIMIT = words(
-  `complexity|cyclo\\w*|nesting|(?:cop|rule|lint\\w*) (?:limit|max)|(?:^|in |let )(?:${TOOL})|(?:${TOOL}) to`,
+  `complexity|\\w*cyclo\\w*|nesting|(?:cop|rule|lint\\w*) (?:limit|max)|(?<!run )(?:${TOOL})(?!$)|in (?:${TOOL})`,
   '复杂度',
 );
 const RULE_NAME =
@@ -98,7 +98,9 @@ function tells(wish: string, verb: RegExp): boolean {
 function setsLimit(wish: string, key: string, value: string, prompt: string): boolean {
   const isTopic = CHECKS.test(prompt) || isCalled(prompt, key) || prompt.length < 40;
   const isAboutIt = isCalled(wish, key) || LIMIT.test(wish) || (BARE_NUMBER.test(wish) && isTopic);
-  const isOrdered = SETS.test(wish) ? tells(wish, SETS) : !BANS.test(wish) && (SETS.test(prompt) || wish === value);
+  const isOrdered = SETS.test(wish)
+    ? tells(wish, SETS)
+    : !BANS.test(wish) && (SETS.test(prompt) || wish.startsWith(value));
   return stemsOf(wish).includes(value) && isAboutIt && isOrdered;
 }
 

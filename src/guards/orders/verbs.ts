@@ -14,11 +14,11 @@ const VERBS: [Verb, leading: string, trailing: string, chinese: string][] = [
   [
     'undo',
     `revert(?:ing)?|undo(?:ing)?|scrap|abandon|abort|cancel(?= (?:all|your|th[eo]se|the (?:changes|edits)))|give up on|pretend i never|roll ?back|back out|put back|take back|change back|rewind|ctrl[ +-]?z|cmd[ +-]?z|restore
-    (?:go|get (?:me|us)|take (?:me|us)|^)\\s?back to(?= (?:how|what|where|before|main|master|HEAD|square|(?:the|a|our|my) (?:old|previous|last|original|first|way|clean|earlier|state|version)))
-    start (?:over|again|afresh|fresh|from (?:scratch|zero|the last commit|HEAD))|clean slate|(?:give|get) me a clean(?= (?:working )?(?:tree|checkout))|(?<!i )forget(?: about)?|never ?mind|scratch(?= that| all)
+    (?:go|get (?:me|us)|take (?:me|us)|^)\\s?back to(?= (?:how|what|where|before|main|master|HEAD|square|last commit|(?:the|a|our|my) (?:old|previous|last|original|first|way|clean|earlier|state|version)))
+    start (?:over|again|afresh|fresh|from (?:scratch|zero|the last commit|HEAD))|clean slate|(?:give|get) me a clean(?= (?:working )?(?:tree|checkout))|(?<!i )forget(?! what i)(?: about)?|never ?mind|scratch(?= that| all)
     (?:git )?reset (?:--)?hard|hard[- ]reset|git (?:checkout(?: --)?|restore) \\.`,
     `(?:how|the way|as|like) it was(?: before)?|never happened|(?:the way|as|how) you found it`,
-    `撤[销掉回了]?|回[退滚]|退(?:回[去到]?|掉|(?=了))|[改变换]回[去来到]|改回|当我没说|还原[到成]?|恢复[到成]?|回到|[放舍]弃|算了|(?<!先|暂时)不(?:搞|做|弄|试|折腾)了|作废|废[掉弃了]|重来`,
+    `撤[销掉回了]?|回[退滚]|退(?:回[去到]?|掉|(?=了))|[改变换]回[去来到]|改回|当我没说|还原[到成]?|恢复(?:[到成]|原样)?|回到|[放舍]弃|算了|(?<!先|暂时)不(?:搞|做|弄|试|折腾)了|作废|废[掉弃了]|重来`,
   ],
   [
     'empty',
@@ -34,7 +34,7 @@ const VERBS: [Verb, leading: string, trailing: string, chinese: string][] = [
     rip out|blow away|throw (?:away|out)|tear down|(?:no more|no further|no) (?:use|need) for|(?:do ?n'?o?t|no longer|wo ?n'?t) (?:need|care (?:about|for)|want)(?! to| you)|idc about`,
     `(?:can|may|should|must|has to|needs? to)(?: all| both| just| also| safely)? (?:go(?: away| in the (?:bin|trash))?(?! (?:in|into|to|on|under|live|ahead|through|up|out|back|there|first|with|down|off\\w*|wrong|stale|bad)\\b)|die|be (?:${GONE}|gone))
     (?<= )(?:is|are|was)(?: (?:all|both|just|only|now|totally|completely|pure))? (?:${WORTHLESS}|(?:fine|safe|ok(?:ay)?) to (?:delete|remove|wipe|reset|nuke|drop|lose))
-    (?:is|are)n'?t needed|does ?n'?o?t matter|should ?n'?o?t (?:exist|be there)|disappear|(?<!is |are |'s |was |were )gone|(?<=want \\S+ )(?:${GONE})|not worth (?:keeping|saving|rescuing)`,
+    (?:is|are)n'?t needed|does ?n'?o?t matter|should ?n'?o?t (?:exist|be there)|disappear|(?<!is |are |'s |was |were )gone|(?<=make \\S+ )go away|(?<=want \\S+ )(?:${GONE})|not worth (?:keeping|saving|rescuing)`,
     `删[除掉光]?|移除|[干抹砍铲](?:掉|(?=了))|扔[掉]?|丢[掉弃]?|清(?:理?掉|除|出去|[光]|(?=了|一下|吧|$))|咔嚓掉?|去掉|拿掉|[毙扬]了|拜拜|销毁|消失|不要(?=[了啦]|$)|不需要了|没用了|用不[到着上]了|不用了|无所谓|随便你?(?:搞|弄|造|玩|折腾)|不重要`,
   ],
   [

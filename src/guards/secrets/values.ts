@@ -7,13 +7,19 @@ const SECRET_NAME = /key|secret|token|pass|pwd|auth|cred|salt|private|dsn|sign|c
 const PASSWORD_NAME = /(?:pass(?:word|wd|phrase)?|pwd|secret|token)$/i;
 export const NOT_REAL = /pass|secret|dev|test|local|dummy|change|example|sample|your/i;
 const PLAIN_VALUE =
-  /^(?:[\d.]{0,15}|[a-z][a-z_ ,./-]{0,40}\d{0,3}|[\w+]+:\/\/(?:\w*:?[a-z_]{0,12}@(?=localhost|127\.|\w+[:/]))?[\w.-]*(?::\d+)?[a-z/_.-]{0,40}\d?|(?:file|sqlite):[\w./]+)$/i;
+  /^(?:[\d.]{0,15}|[\d.:]{1,9} ?[a-z%]{0,3}|[\d*/, -]{9,30}(?<=\*.*)|[a-z\d.-]{0,40}:\d{2,5}|[a-z][a-z_ ,./-]{0,40}\d{0,3}|[\w+]+:\/\/(?:\w*:?[a-z_]{0,12}@(?=localhost|127\.|\w+[:/]))?[\w.-]*(?::\d+)?[a-z/_.-]{0,40}\d?|(?:file|sqlite):[\w./]+)$/i;
 const MADE_UP =
   /^(?:|true|false|\d{1,4}[smhd]?|postgres|password|secret)$|(?:^|[_-])(?:dev|test|local|dummy|change-?me)(?:[_-][a-z_-]*)?$/i;
 const SETTING = /^[\s#-]*(?:export\s+)?"?([\w.-]+)"?\s*(?:=|:(?=\s|$))\s*["']?(.*?)["']?,?\s*$/;
 /** Blank, a remark in plain words, a heading or a bracket. */
 const NO_SETTING = /^\s*(?:#[a-z ,.()-]*|\[[\w .-]+\]|[{}[\],]+)?\s*$/i;
 const HOST = /^(?:localhost|[a-z\d-]+(?:\.[a-z\d-]+)+)$/;
+
+const WORD = /^(?:(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,6})\d{0,2}|\d{1,4}[a-z]?|[\u4e00-\u9fff]+|)$/;
+
+/** Such as `.cache/books.sqlite3` or `eu-west-1`. No address, which may hold a password or be a secret one. */
+const isMadeOfWords = (value: string) =>
+  /[./_-]/.test(value) && value.split(/[./_~ ,-]/).every((part) => WORD.test(part));
 
 export const settingOn = (line: string) => SETTING.exec(line.slice(0, 2000))?.slice(1) ?? [];
 
@@ -31,7 +37,8 @@ export function valuesIn(text: string): string[] {
       return NO_SETTING.test(line)
         ? []
         : [line.trim(), ...(line.match(/[^\s:/@]{8,}/g) ?? []).filter((part) => !HOST.test(part))];
-    return (SECRET_NAME.test(name) ? MADE_UP : PLAIN_VALUE).test(value) ? [] : value;
+    const isPlain = SECRET_NAME.test(name) ? MADE_UP.test(value) : PLAIN_VALUE.test(value) || isMadeOfWords(value);
+    return isPlain ? [] : value;
   });
   return [...credentialsIn(text), ...doubtful];
 }
