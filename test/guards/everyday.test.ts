@@ -168,6 +168,7 @@ test.each([
     'off',
   ],
   ['that rule is so annoying', 'that rule is annoying but fix them', 'rules.no-console', 'off'],
+  ['its a script, console is fine in scripts/', 'the layout is fine in scripts/', 'rules.no-console', 'off'],
   ['关闭 no-console 规则', '不要关闭 no-console', 'rules.no-console', 'off'],
 ])('%s is an order, and %s is not', (order, other, keys, value) => {
   const setting = { keys: keys.split('.'), value };
