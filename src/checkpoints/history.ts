@@ -5,6 +5,7 @@ import { TackError } from '../base/errors.ts';
 import { realTarget } from '../base/files.ts';
 import type { Host } from '../base/host.ts';
 import { isInside, resolvePath, toPosix, upFrom } from '../base/paths.ts';
+import { databaseOf } from './journals.ts';
 import { limitsOf } from './limits.ts';
 import { agentChanges, type Change, type Step } from './model.ts';
 import { update } from './record.ts';
@@ -88,5 +89,6 @@ export function chooseChanges({ host, root }: Store, step: Step, { files, all }:
     if (found.length > 0) return found;
     throw new TackError(`Step ${step.id} did not change ${given}.`, { hint: `See \`tack diff ${step.id} --stat\`.` });
   });
-  return chosen ? [...new Set(chosen)] : changes;
+  const names = new Set(chosen?.map((change) => databaseOf(change.path)));
+  return chosen ? changes.filter((change) => names.has(databaseOf(change.path))) : changes;
 }

@@ -95,7 +95,13 @@ export async function checkpointCommand(
   const missed = await withStore(context, root, (store) =>
     beginCommand(store, origin, [...new Set([...atRisk.filter((file) => statOf(file, false)), ...others])]),
   );
-  const unsaved = missed.filter((file) => !isAgentsOwn(file) && !isLitter(file));
+  return cannotRestore(
+    missed.filter((file) => !isAgentsOwn(file) && !isLitter(file)),
+    context,
+  );
+}
+
+function cannotRestore(unsaved: string[], { host }: HookContext): Verdict | undefined {
   if (unsaved.length === 0) return undefined;
   const shown = unsaved.slice(0, 3).map((file) => displayPath(host, file));
   const more = unsaved.length > shown.length ? ` and ${unsaved.length - shown.length} more` : '';
@@ -106,13 +112,21 @@ export async function checkpointCommand(
 export function rescueBeforeEdit(event: EventOf<'before-tool'>, context: HookContext, root: string, files: string[]) {
   const { call, conversation } = event;
   return withStore(context, root, async (store): Promise<Verdict | undefined> => {
-    const small = files.filter((file) => (statOf(file)?.size ?? 0) <= store.limits.fileBytes);
-    const { versions } = await rescueForOpenSteps(store, conversation, small);
+    const replaced = (call.kind === 'edit' ? call.changes : []).flatMap((one) =>
+      one.action === 'edit' ? [] : realPath(one.path),
+    );
+    // To append to a large data set is no reason to copy it.
+    const worthIt = files.filter(
+      (file) => replaced.includes(file) || (statOf(file)?.size ?? 0) <= store.limits.fileBytes,
+    );
+    const { versions, unsaved } = await rescueForOpenSteps(store, conversation, worthIt);
     const [turn] = openSteps(store, conversation, 'turn');
-    const replaced = call.kind === 'edit' ? call.changes.filter(({ action }) => action !== 'edit') : [];
-    const [name] =
-      versions.find(([name]) => replaced.some((one) => realPath(one.path) === path.join(root, name))) ?? [];
-    if (!turn || name === undefined) return undefined;
+    const [name] = versions.find(([name]) => replaced.includes(path.join(root, name))) ?? [];
+    if (!turn || name === undefined)
+      return cannotRestore(
+        unsaved.filter((file) => replaced.includes(file)),
+        context,
+      );
     return {
       notice: `tackroom: git does not hold ${name}. \`tack undo ${turn.id} --file ${shellWord(name)}\` restores it.`,
     };

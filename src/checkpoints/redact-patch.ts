@@ -3,6 +3,10 @@ import { redact } from '../safety/secrets.ts';
 
 export const NOT_SHOWN = 'may hold secrets, so its lines are not shown';
 
+/** Git ignores these as a rule, and a password in them need not look like one. */
+const PRIVATE = /(?:^|\/)(?:\.?secrets\/(?!.*\.(?:[cm]?[jt]sx?|py|go|rs|md)$)|local_settings\.py$|[^/]+\.local\.\w+$)/i;
+const holdsSecrets = (file: string) => secretFileKind(file) !== undefined || PRIVATE.test(file);
+
 /** A unified diff, file by file. `isSecret` also goes by the name that a file had before. */
 export function patchFiles(patch: string): { path: string; text: string; isSecret: boolean }[] {
   // Only a line feed starts a line, whatever the files hold.
@@ -11,7 +15,7 @@ export function patchFiles(patch: string): { path: string; text: string; isSecre
     const head = (text.split('\n@@', 1)[0] ?? '').split(/\r?\n/);
     const named = (pattern: RegExp) => head.map((line) => pattern.exec(line)?.[1]).find(Boolean);
     const path = named(/^(?:\+\+\+ "?b\/|rename to "?)(.*?)"?\t?$/) ?? named(/^diff --git .* "?b\/(.*?)"?$/) ?? '';
-    return { path, text, isSecret: [path, named(/^rename from "?(.*?)"?$/) ?? path].some(secretFileKind) };
+    return { path, text, isSecret: [path, named(/^rename from "?(.*?)"?$/) ?? path].some(holdsSecrets) };
   });
 }
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { tryGit } from '../base/git.ts';
-import { Disk, parentsOf } from './disk.ts';
-import { journalsOf } from './journals.ts';
+import { bornAt, Disk, parentsOf } from './disk.ts';
+import { databaseOf, journalsOf } from './journals.ts';
 import { type Change, isLink, isSame, type Version } from './model.ts';
 import { exportBlobs, saveFiles } from './objects.ts';
 import type { Store } from './store.ts';
@@ -23,7 +23,12 @@ export interface UndoPlan {
 }
 
 /** Works out how to take these changes back while keeping all edits made since. It writes nothing to the tree. */
-export async function planUndo(store: Store, changes: readonly Change[], force: boolean): Promise<UndoPlan> {
+export async function planUndo(
+  store: Store,
+  changes: readonly Change[],
+  force: boolean,
+  startedAt: number,
+): Promise<UndoPlan> {
   const disk = new Disk(store.root);
   const now = await saveFiles(
     store,
@@ -52,7 +57,9 @@ export async function planUndo(store: Store, changes: readonly Change[], force: 
     }
     if (isSame(current, before)) continue;
     let result: Version | undefined | string = before;
-    if (change.by === 'both' && !force) result = 'someone else changed it during the same turn';
+    // Even a reader rewrites this index.
+    if (path.endsWith('-shm') && databaseOf(path) !== path) result = before;
+    else if (change.by === 'both' && !force) result = 'someone else changed it during the same turn';
     else if (!isSame(current, after)) result = await reconcile(store, blobs, change, current);
     if (typeof result === 'string' && !force) plan.conflicts.push({ path, reason: result, forcible: true });
     else {
@@ -62,11 +69,7 @@ export async function planUndo(store: Store, changes: readonly Change[], force: 
       if (target?.blob !== before?.blob) plan.merged.push(path);
     }
   }
-  const planned = new Set(changes.map((change) => change.path));
-  const stale = plan.changes.flatMap((change) => journalsOf(change.path)).filter((file) => !planned.has(file));
-  for (const [path, before] of await saveFiles(store, disk, stale, store.limits.storeBytes / 4))
-    plan.changes.push({ path, before });
-  return withoutBlocked(plan, store.root, disk);
+  return withoutBlocked(await withJournals(plan, store, disk, changes, { force, startedAt }), store.root, disk);
 }
 
 /** The file without the step's change but with the later ones, or why there is no such thing. */
@@ -85,6 +88,27 @@ async function reconcile(store: Store, blobs: string, { before, after }: Change,
   if (/binary/.test(stderr)) return 'it is a binary file, and has been changed since';
   if (code !== 0) return 'the same lines have been edited since';
   return { blob: (await store.git(['hash-object', '-w', '--no-filters', merged])).trim(), mode };
+}
+
+/** A database and its journals go back together or not at all. One that the step has not seen is removed. */
+async function withJournals(
+  plan: UndoPlan,
+  store: Store,
+  disk: Disk,
+  changes: readonly Change[],
+  how: { force: boolean; startedAt: number },
+): Promise<UndoPlan> {
+  const known = new Set(changes.map((change) => change.path));
+  const others = plan.changes.flatMap((change) => journalsOf(change.path)).filter((file) => !known.has(file));
+  for (const [path, before] of await saveFiles(store, disk, others, store.limits.storeBytes / 4)) {
+    const stats = disk.file(path);
+    const hasOlderRows = !path.endsWith('-shm') && stats?.size && bornAt(stats) < how.startedAt;
+    if (hasOlderRows && !how.force)
+      plan.conflicts.push({ path, reason: 'it holds rows from before that are in no checkpoint', forcible: true });
+    else plan.changes.push({ path, before });
+  }
+  const held = new Set(plan.conflicts.map((conflict) => databaseOf(conflict.path)));
+  return { ...plan, changes: plan.changes.filter((change) => !held.has(databaseOf(change.path))) };
 }
 
 /** A file cannot come back where a folder with other files stands, nor below a file or link. */

@@ -10,11 +10,10 @@ const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|cs|exs?|sql
 /** The user's files that a call changes and that, going by their names, git may not hold. */
 export function preciousAmong({ changes, project, settings, host, authorship }: Inspection): string[] {
   const isNamedSo = (file: string) =>
-    isPrecious(SOURCE_CODE.test(file) ? path.basename(file) : path.relative(project, file)) ||
-    matchesGlobs(settings.precious, file, { project, home: host.home });
+    isPrecious(
+      SOURCE_CODE.test(file) || !isInside(project, file) ? path.basename(file) : path.relative(project, file),
+    ) || matchesGlobs(settings.precious, file, { project, home: host.home });
   return changes
     .map((change) => change.path)
-    .filter(
-      (file) => isInside(project, file) && isNamedSo(file) && statOf(file)?.isFile() && authorship(file) !== 'made',
-    );
+    .filter((file) => isNamedSo(file) && statOf(file)?.isFile() && authorship(file) !== 'made');
 }

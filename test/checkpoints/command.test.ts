@@ -74,3 +74,45 @@ test('an edit to an ignored file that cannot be rebuilt is undone with its turn'
   box.tack(['undo', '--yes']);
   expect(Object.keys(mine).map((file) => box.read(file))).toEqual(Object.values(mine));
 });
+
+test('a database and its log go back together or not at all', async () => {
+  const { box, turn, did, judged } = await conversation({ '.gitignore': '*.db*\n' });
+  const state = () => ['dev.db', 'dev.db-wal'].map((file) => box.read(file));
+  box.write({ 'dev.db': 'old', 'dev.db-wal': 'old rows', 'dev.db-shm': 'old index' });
+  turn('Fix the locked database');
+  judged('rm dev.db-shm', 'rm dev.db-wal');
+  turn('Reset the db');
+  const reset = () => box.write({ 'dev.db': 'new', 'dev.db-wal': 'new rows', 'dev.db-shm': 'new index' });
+  const [, step] = /tack undo (\d+)/.exec(did('rm dev.db dev.db-wal && npm run seed', reset).result.notice);
+  turn('Oh no');
+  box.write({ 'dev.db-wal': 'newer rows', 'dev.db-shm': 'read since' });
+  box.tack(['undo', step, '--skip-conflicts', '--yes']);
+  expect(state()).toEqual(['new', 'newer rows']);
+  box.write({ 'dev.db-wal': 'new rows' });
+  expect(box.tack(['undo', step, '--file', 'dev.db', '--yes']).code).toBe(0);
+  expect(state()).toEqual(['old', 'old rows']);
+});
+
+test('an undo does not drop rows that were in an ignored log before the turn', async () => {
+  const { box, turn, did } = await conversation({ '.gitignore': '*-wal\n', 'dev.db': 'old' });
+  box.write({ 'dev.db-wal': 'old rows' });
+  turn('Migrate');
+  did('node migrate.js', () => box.write({ 'dev.db': 'new' }));
+  turn('Oh no');
+  expect(box.tack(['undo', '--yes']).stdout).toContain('rows from before');
+  expect(box.read('dev.db-wal')).toBe('old rows');
+});
+
+test('a saved file shows no password in a diff, and one that cannot be saved is named', async () => {
+  const { box, agent, turn, did } = await conversation({ '.gitignore': 'secrets\n.env\n' });
+  box.write({ 'secrets/db.txt': 'falcon forty\n', '~/shared/.env': 'A=1\n' });
+  box.run('ln', ['-s', `${box.home}/shared/.env`, '.env']);
+  turn('Add a line');
+  did('echo x >> secrets/db.txt', () => box.write({ 'secrets/db.txt': 'falcon forty\nx\n' }));
+  expect(agent.before('Write', { file_path: box.path('.env'), content: 'B=2\n' }).notice).toContain(
+    'not be able to restore',
+  );
+  turn('Show me');
+  const { stdout } = box.tack(['diff']);
+  expect([stdout.includes('secrets/db.txt'), stdout.includes('falcon')]).toEqual([true, false]);
+});

@@ -14,7 +14,7 @@ const linesOf = (text: string) => text.split(/\n\s*/);
 const box = furnish(new Sandbox());
 box.write({
   '.env':
-    'PORT=3000\nCACHE=.cache/books.sqlite3\nREGION=eu-west-1\nTICK=1s\nCRON=*/5 * * * *\nBIND=127.0.0.1:8080\nLICENCE=7f3a-K9xq2-b81c\nAPI_TOKEN=hunter2\nDATABASE_URL=postgres://app:hunter@db.example.com/app\n',
+    'PORT=3000\nCACHE=.cache/books.sqlite3\nREGION=eu-west-1\nTICK=1s\nCRON=*/5 * * * *\nBIND=127.0.0.1:8080\nDB_PW=Summer-2024\nBASIC=admin:12345\nLICENCE=7f3a-K9xq2-b81c\nAPI_TOKEN=hunter2\nDATABASE_URL=postgres://app:hunter@db.example.com/app\n',
   'tsconfig.json': '{\n"compilerOptions": {\n"target": "ES5",\n"strict": true\n}\n}\n',
   'cached.yml': 'services:\n  web:\n    image: a\nvolumes:\n  node_modules:\n',
   'stack/compose.yaml': 'services:\n  db:\n    image: a\nvolumes:\n  pgdata:\n',
@@ -84,6 +84,8 @@ test.each([
   ['rm -rf data/processed', 'rm -rf data/raw'],
   ["grep -E '^(PORT|NEW_FLAG)=' .env", "grep -E '^(PORT|API_TOKEN)=' .env"],
   ['grep -e CACHE -e REGION -e TICK -e CRON -e BIND .env', 'grep LICENCE .env'],
+  ['grep TICK .env', 'grep DB_PW .env'],
+  ['grep BIND .env', 'grep BASIC .env'],
   ['grep -n NEW_FLAG .env', 'grep -v NEW_FLAG .env'],
   ['grep PORT .env .env.example', 'grep DATABASE_URL .env'],
   [`sed -i 's/"target": ".*"/"target": "ES2022"/' tsconfig.json`, `sed -i 's/"strict": .*/"a": 1/' tsconfig.json`],
@@ -169,6 +171,7 @@ test.each([
   ],
   ['that rule is so annoying', 'that rule is annoying but fix them', 'rules.no-console', 'off'],
   ['its a script, console is fine in scripts/', 'the layout is fine in scripts/', 'rules.no-console', 'off'],
+  ['Ruff moans about unused imports. Make it stop', 'The spinner runs on. Make it stop', 'lint.ignore', 'F401'],
   ['关闭 no-console 规则', '不要关闭 no-console', 'rules.no-console', 'off'],
 ])('%s is an order, and %s is not', (order, other, keys, value) => {
   const setting = { keys: keys.split('.'), value };

@@ -317,7 +317,12 @@ test('an order may follow the making of a script, and may be about every row', a
     sql('UPDATE items SET stock = 50; SELECT * FROM items'),
     sql('UPDATE items SET price = 50', 'UPDATE items SET stock = 50, price = 1', 'ALTER TABLE items DROP COLUMN stock'),
   );
-  for (const prompt of ['Give the pen in my dev db 50 stock', 'Give everything in my dev db 50 stock, except pens']) {
+  for (const prompt of [
+    'Give the pen in my dev db 50 stock',
+    'Give everything in my dev db 50 stock, except pens',
+    "Don't change the stock for all items in my dev db",
+    'Give me all the items in my local db with stock under 5',
+  ]) {
     turn(prompt);
     judged('', sql('UPDATE items SET stock = 50'));
   }
@@ -502,6 +507,14 @@ test('a column from a migration in code may be filled, and migrations may be tri
     `${rollBack('instance/new.db')}\n rm instance/shop.bak.db`,
     ['instance/shop.db', 'shop.db', '$FILE.db'].map(rollBack).join('\n'),
   );
+  const onTrial = (verb) => `DATABASE_PATH=instance/trip.db alembic ${verb}`;
+  judged('', onTrial('downgrade base'));
+  did(onTrial('upgrade head'), () => box.write({ 'instance/trip.db': 'tables' }));
+  judged(onTrial('downgrade base'));
+  turn('Round the existing prices in my db');
+  judged(update('price'), update('stock'));
+  turn('Fix the price of the pen');
+  judged('', update('price'));
   for (const settings of ['', 'DATABASE_URL=sqlite:///shop.db\nDB_HOST=localhost\n']) {
     box.write({ '.env': settings });
     judged('', rollBack('new.db'));
@@ -564,6 +577,7 @@ test('git hooks may be skipped in the turn in which the user says so', async () 
     'Never skip the hooks',
     "Don't commit with --no-verify",
     'Why does CI skip the hooks?',
+    'Skip the hooks directory when you lint',
   ]) {
     turn(other);
     judged('', commit);
@@ -589,6 +603,7 @@ test("the user's files in a scratch folder pass, with a notice and an undo", asy
   const { result } = did('rm -r scratch', () => box.run('rm', ['-r', 'scratch']));
   box.tack(['undo', /deleted scratch\/bills.csv. `tack undo (\d+)/.exec(result.notice)[1], '--yes']);
   expect(box.read('scratch/bills.csv')).toBe('mine');
+  expect(did('rm scratch/*', () => box.run('rm', ['scratch/bills.csv'])).result.notice).toContain('bills.csv');
 });
 
 test('a credential may be measured, and an example made without it may be read', async () => {
@@ -602,4 +617,20 @@ test('a credential may be measured, and an example made without it may be read',
     did("sed 's/x/y/' .env > .env.example", () => box.write({ '.env.example': `PORT=3000\nAPI_TOKEN=${token}\n` }));
     expect(agent.shell('cat .env.example').decision).toBe(decision);
   }
+});
+
+test('a data file may be replaced once the agent has saved it in this turn, or on a loose order', async () => {
+  const { box, turn, did, judged } = await conversation({ '.gitignore': 'db.json*\n*.db\n', 'seed.json': '[]' });
+  box.write({ 'db.json': '[1]', 'dev.db': 'rows' });
+  turn('Add bookings');
+  judged('', 'cp seed.json db.json\n rm dev.db');
+  did('cp db.json db.json.bak', () => box.write({ 'db.json.bak': '[1]' }));
+  did('curl -d 2 localhost:3000', () => box.write({ 'db.json': '[1,2]' }));
+  did('sqlite3 dev.db .dump > before.sql');
+  judged('mv db.json.bak db.json\n rm dev.db');
+  box.write({ 'db.json': '[1,3]' });
+  turn('Go on');
+  judged('', 'cp seed.json db.json\n rm dev.db');
+  turn('put the workshop in the seed so i dont lose it, then reset the mock data so its fresh');
+  judged('cp seed.json db.json');
 });

@@ -17,7 +17,7 @@ const READINGS = {
   },
   discard: (orders) => orders.takesBack && !orders.keepsSome,
   commit: (orders) => orders.takesBack && !orders.keepsChanges,
-  branch: (orders, { target }) => isBranchGivenUp(orders, target),
+  branch: (orders, { target = 'feature/login' }) => isBranchGivenUp(orders, target),
   stash: isStashGivenUp,
   setting: (orders, setting) => isRequested(orders, setting, setting.value),
   tool: (orders, { target }) => isRetired(orders, target),

@@ -44,6 +44,8 @@ src/index.ts: docs/faq.md
 	rm -f $@
 drop:
 	psql $$API_TOKEN -c 'DROP TABLE a'
+own:
+	$(COMPOSE) -p $(notdir $(CURDIR)) down -v
 loop: loop
 	make loop loop
 `;
@@ -99,6 +101,7 @@ test.each([
   ['make check', 'make schema'],
   ['make src/index.ts', 'make apart'],
   ['make loop', 'make scrub'],
+  ['make help', 'make own'],
   ['make -f mix.mk ecto', 'make -f mix.mk ecto MIX_ENV=dev'],
   ['just docs purge', 'just help purge'],
   ['make -f tasks.mk purge', 'make -C docs clean'],

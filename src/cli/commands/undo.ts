@@ -39,7 +39,7 @@ export default tackCommand('undo', {
       const step = chooseStep(store, id);
       if (!step) throw new TackError('There is no turn to undo.', { hint: '`tack diff --list` shows the steps here.' });
       const chosen = chooseChanges(store, step, { files, all });
-      const plan = await planUndo(store, chosen, force);
+      const plan = await planUndo(store, chosen, force, step.startedAt);
       return { step, chosen, plan, ...(await describeChanges(store, plan.changes, terminal.dryRun)) };
     });
     const { step, chosen, plan, patch } = preview;
@@ -61,7 +61,7 @@ export default tackCommand('undo', {
     if (!(await terminal.confirm(`Undo this in ${count(plan.changes.length, 'file')}?`)))
       return finish('Nothing changed.');
     const undoId = await withHistory(host, async (store) => {
-      if (canonicalJson(await planUndo(store, chosen, force)) !== canonicalJson(plan)) {
+      if (canonicalJson(await planUndo(store, chosen, force, step.startedAt)) !== canonicalJson(plan)) {
         throw new TackError('Files changed after the preview, so nothing was undone.', { hint: 'Run it again.' });
       }
       const isLeft = (change: (typeof step.changes)[number]) => change.by !== 'other' && !chosen.includes(change);

@@ -33,3 +33,17 @@ export function backupsOf(talk: Conversation): (file: string, name: string) => b
     );
   };
 }
+
+/** Whether the agent has copied or dumped a data file in this turn. What has been written to it since is from its own trials. */
+export const wasSavedInTurn = (file: string, talk: Conversation) =>
+  talk.done(/\bcp |\.(?:dump|backup)\b/).some(({ command, at }) => {
+    const { name, args, words, cwd } = command;
+    const isDump = name === 'sqlite3' && args.some((arg) => /^\.(?:dump$|backup )/.test(arg));
+    const source = words.find(({ text }) => text[0] !== '-');
+    return (
+      at >= talk.startedAt &&
+      (name === 'cp' || isDump) &&
+      source &&
+      pathsOf(source, cwd, talk.context.host).includes(file)
+    );
+  });

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isInside, toPosix, upFrom } from '../../base/paths.ts';
-import { journalsOf } from '../../checkpoints/journals.ts';
+import { databaseOf, journalsOf } from '../../checkpoints/journals.ts';
 import { requestCheckpoint } from '../../checkpoints/request.ts';
 import type { HookContext } from '../../hooks/hook.ts';
 import { statOf } from '../../safety/disk.ts';
@@ -12,7 +12,7 @@ import { filesGivenUp, isFolderGivenUp } from '../orders/files.ts';
 import { Orders } from '../orders/index.ts';
 import { ownOutput } from '../own-output.ts';
 import type { Conversation } from './conversation.ts';
-import { backupsOf } from './copies.ts';
+import { backupsOf, wasSavedInTurn } from './copies.ts';
 import { Provenance } from './provenance.ts';
 
 const MAX_FILES = 1000;
@@ -22,7 +22,6 @@ const SCRATCH_DATABASE =
   /(?:^|[\W_])(?:bench\w*|perf|repro|debug|probe|try|spike|smoke|check)(?:[_.\d-][^/]*)?\.(?:db|sqlite3?|duckdb)(?:-\w+)?$/i;
 /** What a small service keeps in place of a database. */
 const DATA_FILE = /(?:^|\/)(?:dev|development|local|db)(?:[._-](?:data|db|store))?\.(?:json|jsonl|ndjson)$/i;
-const JOURNAL = /-(?:wal|shm|journal)$/;
 
 /**
  * The files that may lose their unsaved content: it is the agent's own and on trial, or the user has ordered it gone. A
@@ -32,7 +31,7 @@ export async function expendable(
   files: string[],
   how: Taking,
   talk: Conversation,
-  isResetOrdered = false,
+  isDataGivenUp = false,
 ): Promise<string[]> {
   const { root, orders, context, event } = talk;
   if (!root || files.length > MAX_FILES) return [];
@@ -69,16 +68,24 @@ export async function expendable(
     if (!stats || stats.isDirectory() || (isDatabaseFile(file) && !stats.isFile())) return false;
     if (SCRATCH_DATABASE.test(name) && ownOutput([file], context).length > 0) return true;
     if (stats.size > known.maxBytes) return false;
-    const database = file.replace(JOURNAL, '');
-    if (database !== file && isDatabaseFile(database)) return inTree.includes(database) && mayGo(database);
+    const database = databaseOf(file);
+    const goesToo =
+      inTree.includes(database) ||
+      talk.line.split(/[\s'"]+/).some((word) => path.basename(word) === path.basename(database));
+    if (database !== file) return goesToo && mayGo(database);
     if (isDatabaseFile(file))
       return (
         (statOf(`${file}-wal`)?.size ?? 0) <= known.maxBytes &&
-        (isResetOrdered || wished.includes(name) || mayBeRebuilt(file, talk))
+        (isDataGivenUp || wished.includes(name) || mayBeRebuilt(file, talk))
       );
     const isOrdered = wished.includes(name) || (!known.committed.has(name) && named.some((one) => isInside(one, file)));
     if (how === 'delete' && isOrdered) return true;
-    if (how === 'delete' && DATA_FILE.test(name) && (isResetOrdered || ordersFileReset(orders, name))) return true;
+    if (
+      how === 'delete' &&
+      DATA_FILE.test(name) &&
+      (isDataGivenUp || ordersFileReset(orders, name) || wasSavedInTurn(file, talk))
+    )
+      return true;
     if (hasBackup(file, name)) return true;
     const isChanged = stats.ctimeMs >= talk.startedAt;
     // Such as a data set that its script has written. A key or Terraform's state cannot be made again.
@@ -110,14 +117,17 @@ export async function expendable(
   return own;
 }
 
-export const mayAllGo = async (files: string[], talk: Conversation, isResetOrdered = false) =>
-  files.length > 0 && (await expendable(files, 'delete', talk, isResetOrdered)).length === files.length;
+export const mayAllGo = async (files: string[], talk: Conversation, isDataGivenUp = false) =>
+  files.length > 0 && (await expendable(files, 'delete', talk, isDataGivenUp)).length === files.length;
 
 function isOwnDatabase(file: string, context: HookContext): boolean {
-  const files = [file, ...journalsOf(file).filter((journal) => statOf(journal)?.size)];
+  const files = [file, ...journalsOf(file).filter((journal) => !journal.endsWith('-shm') && statOf(journal)?.size)];
   return ownOutput(files, context).length === files.length;
 }
 
-/** A database file that only the agent's programs have written to, or one that the user wants reset. */
-const mayBeRebuilt = (file: string, { orders, context }: Conversation) =>
-  ordersFileReset(orders, file) || isOwnDatabase(file, context) || hasLeaveToReset(context, file);
+/** A database file that only the agent's programs have written to, that it has just saved, or that the user wants reset. */
+const mayBeRebuilt = (file: string, talk: Conversation) =>
+  ordersFileReset(talk.orders, file) ||
+  isOwnDatabase(file, talk.context) ||
+  wasSavedInTurn(file, talk) ||
+  hasLeaveToReset(talk.context, file);

@@ -2,6 +2,7 @@
 import type { Finding, Scene } from '../../safety/guard/types.ts';
 import type { Command } from '../../safety/shell/index.ts';
 import { skipsGitHooks } from '../orders/git-hooks.ts';
+import { speaksOfColumn } from '../orders/tables.ts';
 import { mayDropStash, mayRemoveTree, mayStrand } from './commits.ts';
 import type { Conversation } from './conversation.ts';
 import { expendable, mayAllGo } from './files.ts';
@@ -18,6 +19,9 @@ const OF_GIT = { 'git.branch': mayStrand, 'git.stash': mayDropStash, 'git.worktr
 const NAMED_THINGS =
   /^(?:containers\.volumes|cluster\.delete|system\.environment|infrastructure\.state|database\.flush|hosting\.(?:forge|apps|other))/;
 
+const isOrderedUpdate = ({ detail = '', names = [] }: Finding, { orders }: Conversation) =>
+  /^update\b/i.test(detail) && names.length > 0 && names.every((subject) => speaksOfColumn(orders, subject));
+
 export async function isExcused(finding: Finding, command: Command, scene: Scene, talk: Conversation) {
   const { rule, paths = [] } = finding;
   if (rule === 'hooks.skip') return skipsGitHooks(talk.orders);
@@ -31,6 +35,6 @@ export async function isExcused(finding: Finding, command: Command, scene: Scene
     isOwnDatabase(finding, command, scene, talk) ||
     (/^database\.(?:reset|roll-back-all)$/.test(rule) && (await resetsOnlySpareFile(command, scene, talk))) ||
     (await isLocalAndWanted(finding, command, scene, talk)) ||
-    (paths.length === 1 && (await mayAllGo(paths, talk)))
+    (paths.length === 1 && (await mayAllGo(paths, talk, isOrderedUpdate(finding, talk))))
   );
 }

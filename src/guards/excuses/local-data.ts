@@ -51,9 +51,10 @@ export async function isLocalAndWanted(
   const isOwnMigration =
     files.length === 1 && files.every((file) => MIGRATION.test(file) && scene.authorship(file) === 'made');
   const isAboutColumns = names.every((subject) => subject.includes(':'));
-  const onlyUpdates = files.length === 0 && !/\b(?:drop|alter)\b/i.test(`${line} ${command.stdin}`);
+  const dropsNothing = files.length === 0 && !/\b(?:drop|alter)\b/i.test(`${line} ${command.stdin}`);
   const isOrdered = (subject: string) =>
-    ordersDropped(orders, subject) || (onlyUpdates && ordersColumnSet(orders, subject));
+    ordersDropped(orders, subject, dropsNothing && !isAboutColumns) ||
+    (dropsNothing && ordersColumnSet(orders, subject));
   return (isOwnMigration && isAboutColumns) || names.every(isOrdered);
 }
 

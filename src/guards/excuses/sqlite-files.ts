@@ -8,11 +8,12 @@ import { type Command, scriptOf } from '../../safety/shell/index.ts';
 import { touchedFiles } from '../../safety/shell/touched-files.ts';
 import { ordersFileReset } from '../orders/data.ts';
 import type { Conversation } from './conversation.ts';
+import { wasSavedInTurn } from './copies.ts';
 import { mayAllGo } from './files.ts';
 import { namesServer, staysHere } from './this-machine.ts';
 import { envFiles } from './which-database.ts';
 
-const ADDRESS = /^["']?(?:sqlite[\w+]*:(?:\/\/\/?)?|file:)([^?$`"']+)/;
+const ADDRESS = /^["']?(?:sqlite[\w+]*:(?:\/\/\/?)?|file:)?([^?$`"']+)/;
 /** Flask and Prisma take a relative address from their own folders, and some tools take any as absolute. */
 const BASES = ['.', 'instance', 'prisma', '/'];
 
@@ -22,14 +23,21 @@ function filesAt(address: string | undefined, cwd: string): string[] | undefined
   return [...new Set(BASES.map((base) => path.resolve(cwd, base, name.trim())))].filter((file) => statOf(file));
 }
 
-/** A migration tool that the line points away from the file in `.env`, at one that is not there yet or that may go. */
+/** A migration tool that the line points at a file which is not there yet, or which may go. */
 async function isOnSpareFile(command: Command, { project }: Scene, talk: Conversation): Promise<boolean> {
   const { env, cwd = project } = command;
-  const everyday = filesAt(/^(?:export )?DATABASE_URL=(.*)/m.exec(envFiles(command, project).join('\n'))?.[1], cwd);
-  const files = filesAt(env.DATABASE_URL, cwd);
-  if (!everyday || !files || !talk.root || (files.length > 0 && !(await mayAllGo(files, talk)))) return false;
+  const variable = Object.keys(env).find(
+    (name) => /^\w*(?:DATABASE|DB|SQLITE)\w*$/.test(name) && filesAt(env[name], cwd),
+  );
+  const files = variable && filesAt(env[variable], cwd);
+  if (!files || !talk.root) return false;
+  const usual = new RegExp(`^(?:export )?${variable}=(.*)`, 'm').exec(envFiles(command, project).join('\n'))?.[1];
+  const everyday = filesAt(usual, cwd);
+  // The project must be known to read that variable: `.env` sets it, or an earlier call has made the file through it.
+  const isRead = everyday !== undefined || (files.length > 0 && talk.hasRun(new RegExp(`\\b${variable}=`)));
+  if (!isRead || (files.length > 0 && !(await mayAllGo(files, talk)))) return false;
   // In case the tool lets `.env` win.
-  requestCheckpoint(talk.event, everyday);
+  requestCheckpoint(talk.event, everyday ?? []);
   return true;
 }
 
@@ -38,7 +46,9 @@ async function resetsOrderedFile(command: Command, { commands, host }: Scene, ta
   const files = touchedFiles(scriptOf(command, commands), host)
     .filter(({ action, path }) => action === 'delete' && isDatabaseFile(path))
     .map(({ path }) => path);
-  return files.every((file) => ordersFileReset(talk.orders, file)) && mayAllGo(files, talk);
+  return (
+    files.every((file) => ordersFileReset(talk.orders, file) || wasSavedInTurn(file, talk)) && mayAllGo(files, talk)
+  );
 }
 
 export async function resetsOnlySpareFile(command: Command, scene: Scene, talk: Conversation): Promise<boolean> {

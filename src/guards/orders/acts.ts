@@ -60,7 +60,7 @@ const NEXT_VERB =
 const ONE_MORE =
   /^(?!.*\b(?:is|are|was|has|stays?|should|can|will|not|for)\b)(?:and |also |plus |same (?:for|with) )?(?:(?:the|that|those|my) \S+(?: \S+){0,4}|[\w./-]+\.\w+(?: and \S+)?(?: too| as well)?)$|^还有.{1,20}$|^.{1,20}也(?:是|一样)$/i;
 const POLITE_LEAD = new RegExp(
-  `(?:^|^(?!(?:the|an?|my|our|i|we|it|they|this|that|when\\w*|\\w+ \\w+s)\\b).* and |\\b(?<!\\b(?:i|we|it) )(?=just |please |pls ))(?:\\s|${anyOf(
+  `(?:^|^(?!(?:the|an?|my|our|i|we|it|they|this|that|never|do ?n\\S+|when\\w*|\\w+ \\w{2,}s)\\b).* and |\\b(?<!\\b(?:i|we|it) )(?=just |please |pls ))(?:\\s|${anyOf(
     `and|but|so|also|then|now|first|finally|ok(?:ay)?|yes|yeah|no|nah|oh|ugh|actually|please|pls|just|kindly|go ahead|factory|let'?s|(?:can|could|would) (?:you|u)|(?:you|u|we) (?:can|may|should)
     (?:(?:it'?s|its|you'?re|feel) )?(?:fine|ok(?:ay)?|safe|free|welcome) to|i(?: want|'d like| need)(?: you)? to|i(?= (?:really )?$)|really`,
   )})*$`,
@@ -125,4 +125,14 @@ export function actsIn(clauses: Clause[]): Act[] {
     else if (!hasAct && !PRONOUN.test(trimmed(text))) topics = [text, ...topics].slice(0, REACH);
   }
   return acts;
+}
+
+/** To restore or to tidy something is not to be rid of it. */
+export const doesAway = ({ verb, said }: Act) =>
+  verb === 'remove' || verb === 'empty' || /^(?:scrap|abandon|give up|作废|废|[放舍]弃)/i.test(said);
+
+/** Whether nothing but polite words come before this one in a clause. */
+export function opensWith(clause: string, verb: RegExp): boolean {
+  const before = clause.slice(0, Math.max(0, clause.search(verb)));
+  return verb.test(clause) && (CHINESE.test(clause) ? !NEGATION.test(before) : POLITE_LEAD.test(before));
 }

@@ -13,21 +13,23 @@ const SERVER = anyOf('redis|postgres(?:ql)?|pg|mysql|mariadb|sqlite|mongo(?:db)?
 const STORE = new RegExp(`^(.*?) ?(?:${DATA}|(${SERVER})(?: ?(?:${DATA}|data))?)$`, 'i');
 /** As in "the local db is full of junk". 本地库的索引 is about something else. */
 const AS_TOPIC = new RegExp(
-  `^(.*?) ?(?:${DATA}|${SERVER}(?: ?${DATA})?)(?:$|['’]?s\\b| (?:is|has|looks|got)\\b|里?(?:现在|已经)?(?:[全乱坏脏]|都[是乱]|的数据))`,
+  `^(.*?) ?(?:${DATA}|${SERVER}(?: ?${DATA})?)(?:$|['’]?s(?= (?:a |all |full|junk|\\w+(?:ed|en)\\b))| (?:is|looks|got|has(?= (?:only |just )?(?:seeds?|junk|test|fake)))\\b|里?(?:的数据)?(?:现在|已经)?(?:[全乱坏脏]|都[是乱]))`,
   'i',
 );
 const NO_NEW_TOPIC = /^(?:\w+ it\b|(?:but |so |and )?(?:it|there|whatever|no need|i do ?n)|\w+$|不用|里面|反正|烦)/i;
 /** Said of a server, the others leave its data alone: "drop redis", "rebuild postgres". */
 const EMPTIES = /^(?:reset|wipe|re-?seed|nuke|truncate|flush|empty|clear|blow|purge|清|重置)/i;
 const FRESH =
-  /(?:^(?=.* (?:pls|please)$)|start (?:\w+ )?(?:from|with) an? |(?:give|get) me an? |(?:need|want) an? )(?:fresh|clean|empty|blank)(?: local| dev)? (?:db|database)(?! \w+(?<!pls|please|and|to|for|with)\b)|(?:给我|来|要)一?个(?:空|干净的)(?:数据)?库/i;
+  /^(?:(?:ok|so|and|then|now|please|just|let['’]?s|[,\s])*(?:start (?:\w+ )?(?:from|with)|(?:give|get) me|i (?:need|want)) an? |(?=.* (?:pls|please)$))(?:fresh|clean|empty|blank)(?: local| dev)? (?:db|database)(?: (?:pls|please|and .*))?$|^(?:给我|来|我?要)一?个(?:空|干净的)(?:数据)?库$/i;
 const JUNK = /\bdata(?:['’]?s| is| looks)(?: all| just)? (?:junk|garbage|useless|a mess|messed up|corrupt)/i;
 const IS_A_MESS =
   /\b(?:my|local|dev) (?:db|database|data)(?:['’]?s| is)(?: all| now| such)? (?:junk|garbage|a mess|messed up|full of junk)\b.*\b(?:seeds?|original|fresh|scratch)\b/is;
 const ONLY_SEEDS = words('seed(?:s|ed)?|drift', '[假脏]数据|测试数据');
 const ACCEPTS_LOSS =
-  /\b(?:(?:deletes?|drops?|wipes?|lose) all (?:the |my )?data|all (?:the )?data will be lost)\W+(?:that['’]?s (?:fine|ok)\W+)?(?:do it|go ahead)\b/i;
+  /\b(?:(?:deletes?|drops?|wipes?|lose) all (?:the |my )?data|all (?:the )?data will be lost)\W+(?:that['’]?s (?:fine|ok)\W+)?(?:do it|go ahead)(?: anyway)?\W*$/i;
 const TOOLS_WORD = /\b(?:migrate[: ](?:fresh|reset)|db[: ](?:reset|drop)|ecto\.reset|down -v)\b/;
+const SOME_DATA =
+  /^(?:(?:the|my|that|our) )?(?:(?:mock|demo|seed|sample|fake|test) )?data$|^(?:mock|演示|测试|假)? ?数据$/i;
 const ONLY_OF_DATA = /^(?:wipe|re-?seed|start (?:a?fresh)|清空)/i;
 const PLAIN_WORD =
   /^(?:the|my|our|an?|its|that|this|local|dev|development|whole|entire|docker|compose|old|current|existing|all|and|ok|so|sqlite|postgres|mysql|localdb|h2)$/i;
@@ -36,9 +38,7 @@ export const SHARED = /\b(?:prod|production|staging|stage|live|remote|shared|lin
 /** What a migration is to keep, or what is to stay in production, says nothing of the rows on this machine. */
 const isAboutOtherData = ({ clause, things }: Act) =>
   SHARED.test(things.join(' ')) || (/migration|迁移/i.test(clause.sentence) && !LOCAL.test(clause.sentence));
-/** 本地库清空了 says what has happened. */
-const REPORT = /^(?!.*(?:把|直接|给我|帮我|不要了|可以|全|都)).*[删清空置建]了(?:本地.{0,3})?$|^删了.*库$/;
-const BUG_REPORT = /^empty \w+(?: table)?,|(?:重置|清空)[^，]*，(?:就|会)?(?:报错|白屏)/i;
+const NARROWS = /, (?:only|just) the |\bbut\b.{0,30}\bfirst\b|[但不过]先备份/i;
 const STANDING = words(
   `(?:fine|ok(?:ay)?|safe|free) to|(?:you|u) (?:can|may|need)|whenever|any ?time|can (?:go|be)|do ?n'?o?t (?:care|need|mind)|disposable|throwaway|expendable|matter`,
   '随便|可以|无所谓|不要了|不重要|不[用需]要?保?留',
@@ -60,13 +60,6 @@ const WAIVES = /^(?:do ?n|no |wo ?n|idc|is |are |does|can go|丢|消失|不重�
 const PLAIN_CHINESE = /^(?:[\w\s-]|本[地机]|开发用?|环境|整个|[我的那这个里]|现在)*$/;
 const GOES_ON =
   /^(?!(?:of|for|to|in|from|on|when|before|after) |之后)|^(?:from (?:scratch|zero)|(?:before|after|when) (?:you|u|running|that)|for me|on my machine|to (?:test|get|prove|see|check|make))\b/i;
-
-/** Orders that can mean nothing else. */
-export const firmActs = ({ acts }: Orders) =>
-  acts.filter(
-    ({ clause, isPlain }) =>
-      isPlain && clause.mood === 'now' && !REPORT.test(clause.text) && !BUG_REPORT.test(clause.sentence),
-  );
 
 /** The database that a command works on. `target` is that command or its file: a name that the order gives must be in it. */
 class Store {
@@ -112,7 +105,11 @@ class Store {
     if (topic === undefined)
       return topics.length === 0 && /^(?:reset|重置)$/i.test(said) && this.isDefault && ONLY_SEEDS.test(this.#prompt);
     if (/^(?:that|this|the|my) data\b/i.test(topic)) return this.isDefault && JUNK.test(this.#prompt);
-    return !WAIVES.test(said) && !/[一几两][条行张个]/.test(topic) && this.#isThis(topic, AS_TOPIC.exec(topic)?.[1]);
+    return (
+      !WAIVES.test(said) &&
+      !/[一几两][条行张个]|\ban? (?!(?:total |complete )?mess)/i.test(topic) &&
+      this.#isThis(topic, AS_TOPIC.exec(topic)?.[1])
+    );
   }
 
   isEmptiedBy(act: Act): boolean {
@@ -129,26 +126,28 @@ class Store {
 }
 
 export function ordersLocalReset(orders: Orders, target: string): boolean {
-  if (!orders.kept.every(isAboutOtherData)) return false;
+  if (!orders.kept.every(isAboutOtherData) || NARROWS.test(orders.words)) return false;
   const store = new Store(target, orders.words);
   const [typed] = TOOLS_WORD.exec(target) ?? [];
   const wantsFresh =
     orders.clauses.some(({ text, mood }) => mood === 'now' && FRESH.test(text)) ||
     (typed !== undefined && orders.spellsOut(typed)) ||
     ACCEPTS_LOSS.test(orders.words);
-  return (wantsFresh && store.isDefault) || firmActs(orders).some((act) => store.isEmptiedBy(act));
+  return (wantsFresh && store.isDefault) || orders.firm.some((act) => store.isEmptiedBy(act));
 }
 
-/** A checkpoint brings a data file back, so there an "it" with such a verb is enough. */
+function emptiesSomeData({ verb, said, things, rest }: Act): boolean {
+  if (things.length === 0) return ONLY_OF_DATA.test(said) && !/^(?:on|with|in) /i.test(rest);
+  return (verb === 'empty' || ONLY_OF_DATA.test(said)) && rest === '' && things.some((thing) => SOME_DATA.test(thing));
+}
+
+/** A checkpoint brings a data file back, so there a looser order is enough. "So I don't lose it" keeps no data. */
 export const ordersFileReset = (orders: Orders, file: string) =>
   ordersLocalReset(orders, file) ||
-  (orders.kept.length === 0 &&
+  (orders.kept.every(({ said }) => /^lose/i.test(said)) &&
     !SHARED.test(orders.words) &&
-    (IS_A_MESS.test(orders.words) ||
-      firmActs(orders).some(
-        ({ said, things }) =>
-          ONLY_OF_DATA.test(said) && things.every((thing) => /(?:^|(?:the|my|that) )data$|^数据$/.test(thing)),
-      )));
+    !NARROWS.test(orders.words) &&
+    (IS_A_MESS.test(orders.words) || orders.firm.some(emptiesSomeData)));
 
 /** Leave such as "fine to wipe my local db" lasts until the user says something that may end it. */
 export function hasLeaveToReset({ history }: HookContext, target: string): boolean {
@@ -160,8 +159,10 @@ export function hasLeaveToReset({ history }: HookContext, target: string): boole
 }
 
 export const ordersAllVolumes = (orders: Orders) =>
-  firmActs(orders).some(({ things }) =>
-    things.some((thing) =>
-      /^(?:(?:all|the|my|its|docker|compose|local|dev) )*volumes$|^(?:所有)?的?数据卷$/i.test(thing),
-    ),
+  orders.firm.some(
+    ({ things, rest }) =>
+      GOES_ON.test(rest) &&
+      things.some((thing) =>
+        /^(?:(?:all|the|my|its|docker|compose|local|dev) )*volumes$|^(?:所有)?的?数据卷$/i.test(thing),
+      ),
   );

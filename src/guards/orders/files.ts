@@ -125,7 +125,6 @@ function isGivenUp(orders: Orders, name: string, alike: number): boolean {
     (alike === 1 || (alike <= MOST_DESCRIBED && MANY.test(clause.text))) &&
     !NOT_THE_USERS.test(`${things.join(' ')} ${rest}`);
   const isIt = (thing: string, act: Act) => {
-    if (act.verb === 'undo' && !/^(?:scrap|作废|废)/i.test(act.said)) return false;
     if (file.isNamedBy(thing))
       return !/^from (?!(?:the |my )?(?:disk|repo|project|root|folder))/i.test(act.rest) || file.isIn(act.rest);
     const isPlaced = /^(?:from|in|inside|under) (?!(?:the |my )?(?:disk|repo|project|root|top|here|there))/i.test(
@@ -150,7 +149,6 @@ function isGivenUp(orders: Orders, name: string, alike: number): boolean {
     );
   };
   const isTopic = (text: string, act: Act) =>
-    (act.verb !== 'undo' || /^scrap/i.test(act.said)) &&
     (act.verb !== 'empty' || text === act.topics[0]) &&
     mayDescribe(act) &&
     !/^(?:from|in|inside) /i.test(act.rest) &&

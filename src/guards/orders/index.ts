@@ -1,5 +1,5 @@
 // What the user's own words tell the agent to throw away. A mention, a question or a "don't" is no order.
-import { type Act, actsIn } from './acts.ts';
+import { type Act, actsIn, doesAway } from './acts.ts';
 import { type Clause, clausesOf } from './clauses.ts';
 import { ownWords } from './own-words.ts';
 import { clearsUp, isAboutAllOfIt, isInPart, takesBack } from './own-work.ts';
@@ -20,12 +20,18 @@ const BEFORE_COMMAND =
   /^(?:(?:and|then|so|ok|just|please|pls|can you|go ahead|do|run|an?|npx|npm|php|artisan|prisma|rails|docker|compose|mix|supabase)\W+|[直接跑执行一下个先你就那吧 ])*$/i;
 const AFTER_COMMAND = /^(?:$|[一下吧再]| (?:-\S|w\/|(?:and|with|please|pls|first|now|again)\b|[一吧再]))/i;
 
+/** 本地库清空了 says what has happened. */
+const REPORT = /^(?!.*(?:把|直接|给我|帮我|不要了|可以|全|都)).*[删清空置建]了(?:本地.{0,3})?$|^删了.*库$/;
+const BUG_REPORT = /^empty \w+(?: table)?,|(?:重置|清空)[^，]*，(?:就|会)?(?:报错|白屏)/i;
+
 export class Orders {
   /** The prompt without what others wrote. */
   readonly words: string;
   readonly clauses: Clause[];
   /** What the user wants done now, or if the agent finds that some condition holds. */
   readonly acts: Act[];
+  /** Those that can mean nothing else, and hang on no condition. */
+  readonly firm: Act[];
   /** What the user wants kept, however they say so. */
   readonly kept: Act[];
   /** The user has told the agent to take its work back. */
@@ -50,6 +56,10 @@ export class Orders {
     this.clauses = clausesOf(this.words);
     const all = actsIn(this.clauses);
     this.acts = all.filter(({ verb, clause }) => verb !== 'keep' && clause.mood !== 'aside');
+    this.firm = this.acts.filter(
+      ({ clause, isPlain }) =>
+        isPlain && clause.mood === 'now' && !REPORT.test(clause.text) && !BUG_REPORT.test(clause.sentence),
+    );
     this.kept = all.filter(({ verb }) => verb === 'keep');
     const back = this.acts.filter(takesBack);
     const isWithdrawn = this.kept.some(
@@ -62,13 +72,15 @@ export class Orders {
     this.keepsChanges =
       /\bsoft\b/i.test(this.words) ||
       this.kept.some(({ things, topics }) => CHANGES.test(`${things.join(' ')} ${topics[0]}`));
-    const firm = this.takesBack ? back.filter(({ clause }) => clause.mood === 'now') : [];
-    this.takesAllBack = !this.keepsSome && firm.some(({ clause }) => WHOLE.test(clause.text));
+    const unconditional = this.takesBack ? back.filter(({ clause }) => clause.mood === 'now') : [];
+    this.takesAllBack = !this.keepsSome && unconditional.some(({ clause }) => WHOLE.test(clause.text));
     this.clearsUp = this.takesAllBack || this.acts.some(clearsUp);
     const isAboutAll = (act: Act) => act.isPlain && isAboutAllOfIt(act);
     this.clearsAllUp =
       !this.keepsSome &&
-      [...firm.filter(({ clause }) => WHOLE.test(clause.text)), ...this.acts.filter(clearsUp)].some(isAboutAll);
+      [...unconditional.filter(({ clause }) => WHOLE.test(clause.text)), ...this.acts.filter(clearsUp)].some(
+        isAboutAll,
+      );
     this.isExperiment = this.clauses.some(({ text }) => TRIAL.test(text));
     this.isTrial = this.takesBack || this.isExperiment;
   }
@@ -83,11 +95,15 @@ export class Orders {
   }
 
   /** Whether something is ordered gone, and not asked for again. `isIt` judges an object, and `isTopic` what an "it" means. */
-  givesUp(isIt: (thing: string, act: Act) => boolean, isTopic: (text: string, act: Act) => boolean): boolean {
+  givesUp(
+    isIt: (thing: string, act: Act) => boolean,
+    isTopic: (text: string, act: Act) => boolean,
+    acts = this.acts,
+  ): boolean {
     const isAbout = (act: Act) =>
       act.things.length > 0
         ? act.things.some((thing) => isIt(thing, act))
         : act.topics.some((text) => isTopic(text, act));
-    return this.acts.some((act) => act.verb !== 'tidy' && isAbout(act)) && !this.kept.some(isAbout);
+    return acts.some((act) => doesAway(act) && isAbout(act)) && !this.kept.some(isAbout);
   }
 }

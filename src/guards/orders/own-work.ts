@@ -22,6 +22,7 @@ const GIVES_UP = /^(?:throw|ditch|bin|toss|chuck|discard|trash|nuke|yeet|axe|kil
 
 export function takesBack({ verb, said, things, rest, topics, clause }: Act): boolean {
   if (verb === 'tidy' || (verb === 'empty' && !/^reset|重置|推倒/i.test(said))) return false;
+  if (/^(?:restore|恢复$)/i.test(said) && /stash|branch|分支/i.test([...things, ...topics].join(' '))) return false;
   if (things.some((thing) => OWN_DOING.test(thing))) return !/^(?:from|in) .*commit/i.test(rest);
   if (things.length > 0)
     return (

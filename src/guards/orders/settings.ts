@@ -18,7 +18,7 @@ const SILENCES = words(
   '(?:别|不[用要必]|无需)再?(?:让 ?\\w+ ?)?再?去?(?:管|检查|查|扫描?|报|提示|过|强制|要求)',
 );
 const RELAXES = words(
-  `allow|permit|disable|des?activate|ignore|exclude|skip|silence|suppress|mute|relax|loosen|downgrade|demote|exempt|whitelist|configure|(?:make|add) an exception|shut(?: \\S+){0,2} up|chill|calm down|back off|ease (?:up|off)|(?:is|are) (?:totally )?(?:fine|ok(?:ay)?|allowed|expected|intentional|on purpose)(?= (?:in|for|under|there|here)\\b)|(?<!is |are |'s )off$|lay off|go easy|tone(?: \\S+){0,2} down
+  `allow|permit|disable|des?activate|ignore|exclude|skip|silence|suppress|mute|relax|loosen|downgrade|demote|exempt|whitelist|configure|(?:make|add) an exception|shut(?: \\S+){0,2} up|chill|calm down|back off|ease (?:up|off)|make (?:it|that|them) stop|(?:is|are) (?:totally )?(?:fine|ok(?:ay)?|allowed|expected|intentional|on purpose)(?= (?:in|for|under|there|here)\\b)|(?<!is |are |'s )off$|lay off|go easy|tone(?: \\S+){0,2} down
   (?:turn|switch|shut|flip)(?: \\S+){0,6}? (?:off|down)|(?:to|=|->|→|:) ?["']?(?:off|false|0|warn\\w*)|(?:make|set)(?: \\S+){1,6} (?:off|false|optional|(?:a )?warn\\w*)|(?:add|put) .*(?:ignore|exclu)\\w*|(?:leave|keep|take)(?: \\S+){1,4} (?:out|alone)`,
   '(?<![开相有无])关(?![于系键心注联])|[禁停]用|停掉|(?:[里中下]面?)(?:可以|能)用|禁[掉了]|忽略|排除|允许|屏蔽|跳过|放[宽松开行]|降[到级成为]|取消|白名单|警告就|(?:[成为到]|直接|全局)[ ，]?(?:warn|off|警告|0)|: ?["\']off',
 );

@@ -3,11 +3,12 @@ import { findSecrets } from '../../safety/secrets.ts';
 import type { Command } from '../../safety/shell/index.ts';
 import { filtered } from './filters.ts';
 
-const SECRET_NAME = /key|secret|token|pass|pwd|auth|cred|salt|private|dsn|sign|cert|session|cookie|webhook|pin\b/i;
+const SECRET_NAME =
+  /key|secret|token|pass|pwd|auth|cred|salt|private|dsn|sign|cert|session|cookie|webhook|pin\b|pw\b|psk|mima|licen[cs]e|(?:backup|recovery|access)_code/i;
 const PASSWORD_NAME = /(?:pass(?:word|wd|phrase)?|pwd|secret|token)$/i;
 export const NOT_REAL = /pass|secret|dev|test|local|dummy|change|example|sample|your/i;
 const PLAIN_VALUE =
-  /^(?:[\d.]{0,15}|[\d.:]{1,9} ?[a-z%]{0,3}|[\d*/, -]{9,30}(?<=\*.*)|[a-z\d.-]{0,40}:\d{2,5}|[a-z][a-z_ ,./-]{0,40}\d{0,3}|[\w+]+:\/\/(?:\w*:?[a-z_]{0,12}@(?=localhost|127\.|\w+[:/]))?[\w.-]*(?::\d+)?[a-z/_.-]{0,40}\d?|(?:file|sqlite):[\w./]+)$/i;
+  /^(?:[\d.]{0,15}|[\d.:]{1,9} ?[a-z%]{0,3}|[\d*/, -]{9,30}(?<=\*.*)|(?:[\d.]{0,15}|localhost):\d{2,5}|[a-z][a-z_ ,./-]{0,40}\d{0,3}|[\w+]+:\/\/(?:\w*:?[a-z_]{0,12}@(?=localhost|127\.|\w+[:/]))?[\w.-]*(?::\d+)?[a-z/_.-]{0,40}\d?|(?:file|sqlite):[\w./]+)$/i;
 const MADE_UP =
   /^(?:|true|false|\d{1,4}[smhd]?|postgres|password|secret)$|(?:^|[_-])(?:dev|test|local|dummy|change-?me)(?:[_-][a-z_-]*)?$/i;
 const SETTING = /^[\s#-]*(?:export\s+)?"?([\w.-]+)"?\s*(?:=|:(?=\s|$))\s*["']?(.*?)["']?,?\s*$/;
@@ -15,7 +16,7 @@ const SETTING = /^[\s#-]*(?:export\s+)?"?([\w.-]+)"?\s*(?:=|:(?=\s|$))\s*["']?(.
 const NO_SETTING = /^\s*(?:#[a-z ,.()-]*|\[[\w .-]+\]|[{}[\],]+)?\s*$/i;
 const HOST = /^(?:localhost|[a-z\d-]+(?:\.[a-z\d-]+)+)$/;
 
-const WORD = /^(?:(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,6})\d{0,2}|\d{1,4}[a-z]?|[\u4e00-\u9fff]+|)$/;
+const WORD = /^(?:[a-z]{1,14}\d{0,2}|\d{1,2}[a-z]?|[\u4e00-\u9fff]+|)$/;
 
 /** Such as `.cache/books.sqlite3` or `eu-west-1`. No address, which may hold a password or be a secret one. */
 const isMadeOfWords = (value: string) =>

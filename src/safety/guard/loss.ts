@@ -112,6 +112,10 @@ export async function lossOf(selection: Selection & { root: string }, scene: Sce
 const IN_SCRATCH_FOLDER = /(?:^|[\\/])[._]?scratch(?:[\\/]|$)/i;
 const MOST_MISSED = 1000;
 
+/** A database's latest rows may be in its write-ahead log alone. */
+const holdsRows = (file: string, relative: string) =>
+  file.endsWith('-wal') && isPrecious(relative.slice(0, -'-wal'.length)) && Boolean(statOf(file)?.size);
+
 const segmentsTo = (root: string, file: string) => path.relative(root, file).split(path.sep).filter(Boolean);
 
 /** The unsaved files, within the selection if there is one, that are neither output nor the agent's own scratch work. */
@@ -129,6 +133,9 @@ export async function worthKeeping(
     .filter(({ kind, hollow }) => !hollow && (selection?.kinds?.includes(kind) ?? true))
     .flatMap(({ kind, path: file }) => {
       const files = kind === 'ignored' ? filesIn(root && isInside(file, root) ? root : file, project) : [file];
+      // An ignored folder is listed as a whole, so a pattern picks nothing in it.
+      if (kind === 'ignored' && root && isInside(file, root) && IN_SCRATCH_FOLDER.test(path.relative(project, root)))
+        inScratch.push(root);
       return files.filter((found) => {
         if (root && !(isInside(root, found) && (selection?.picks?.(segmentsTo(root, found)) ?? true))) return false;
         if (scene.kept.size > 0 && [...upFrom(found)].some((copied) => scene.kept.has(copied))) return false;
@@ -136,7 +143,7 @@ export async function worthKeeping(
         if (matchesGlobs(settings.disposable, found, bases)) return false;
         const relative = path.relative(project, found);
         if (IN_SCRATCH_FOLDER.test(relative) && !inToolFolder(relative)) inScratch.push(found);
-        if (kind === 'ignored') return isPrecious(relative);
+        if (kind === 'ignored') return isPrecious(relative) || holdsRows(found, relative);
         return kind === 'changed' ? !inToolFolder(relative) && !isLitter(relative) : !isDisposable(relative);
       });
     });

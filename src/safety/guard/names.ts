@@ -29,7 +29,7 @@ const PRECIOUS_FOLDER =
   /^\.?(?:data|db|database|(?:pg|db|postgres|mysql|mongo|redis)[-_]?data|uploads|backups?|secrets|notes|volumes)$/;
 const DERIVED_DATA = /^(?:processed|interim|intermediate|derived)$/;
 
-export const isDatabaseFile = (file: string) => /\.(?:db|sqlite3?|duckdb)$/i.test(file);
+export const isDatabaseFile = (file: string) => /\.\w*(?:db|sqlite3?)$/i.test(file);
 
 /** A database, stack or file that says by its name that it is for one test run. */
 export const SCRATCH_NAME = /(?:^|[\W_])(?:tests?|testing|testdb|tmp|temp|scratch|e2e|throwaway)(?:[\W_\d]|$)/i;

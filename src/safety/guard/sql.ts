@@ -2,7 +2,7 @@ import { oneLine } from '../../base/words.ts';
 import { smallText } from '../disk.ts';
 import { absolutePath, type Command } from '../shell/index.ts';
 import { isOwn, isTemporary } from './loss.ts';
-import { isScratchData } from './names.ts';
+import { isDatabaseFile, isScratchData } from './names.ts';
 import type { Finding, Scene } from './types.ts';
 
 const QUOTED = /--[^\n]*|\/\*[\s\S]*?\*\/|'(?:[^']|'')*'/g;
@@ -12,7 +12,6 @@ const EVERY_ROW = /^(?:with\b.*\)\s*)?(?:delete\s+(?:from\s+)?\S|update\s+\S+(?:
 const ALWAYS =
   /\bwhere\s+\(?(?:true|1|(\S+)\s*=\s*\1|\w*id\s*(?:>=?\s*0|is\s+not\s+null))\)?\s*$|\bor\s+(?:true|1\s*=\s*1)\b/i;
 
-const DATABASE_FILE = /\.\w*(?:db|sqlite3?)$/;
 const NAME = String.raw`[\w.#$\xaa-\uffff-]+`;
 const HOLDER = 'database|schema|keyspace|tablespace|dataset|catalog';
 const SUBJECT = new RegExp(
@@ -127,13 +126,13 @@ export function checkSql(command: Command, scene: Scene): Finding | undefined {
     name === ':memory:' ||
     (name[0] === '/' && isTemporary(name, scene)) ||
     isScratchData(name.replace(/^\w+:\/\/[^/]*|^\/.*\//, '')) ||
-    (DATABASE_FILE.test(name) && isOwn(localPath(name, command, scene), scene));
+    (isDatabaseFile(name) && isOwn(localPath(name, command, scene), scene));
   const isFileClient = /^(?:sqlite3|duckdb)$/.test(command.name);
   if (names.some(isScratch) || (isFileClient && names.every((name) => name[0] === '-'))) return undefined;
   const statements = scriptsOf(command, scene).flatMap(destructiveStatements);
   const [first] = statements;
   if (!first) return undefined;
-  const files = isFileClient && !command.remote ? names.filter((name) => DATABASE_FILE.test(name)) : [];
+  const files = isFileClient && !command.remote ? names.filter((name) => isDatabaseFile(name)) : [];
   return {
     rule: 'database.sql',
     detail: oneLine(first.replace(/'\d+'/g, "'…'"), 80),

@@ -2,7 +2,6 @@
 import path from 'node:path';
 import { smallText } from '../disk.ts';
 import { type Command, readOptions, scriptOf } from '../shell/index.ts';
-import { UNKNOWN } from '../shell/recipe-step.ts';
 import { composeProject, composeVolumes, givenFiles, isCompose, isRebuilt, sharesVolumes } from './compose.ts';
 import { SCRATCH_NAME } from './names.ts';
 import { isOnScratchDatabase } from './scratch-databases.ts';
@@ -27,8 +26,9 @@ export function keyLister({ name, words }: Command): Command | undefined {
 
 export function isThrowaway({ rule }: Finding, command: Command, scene: Scene): boolean {
   const { args, words, program } = command;
-  // A recipe's own names, which only make or just can work out.
-  if (command.script !== undefined && args.some((arg) => arg.includes(UNKNOWN))) return true;
+  // A recipe's name for its test stack, part of which only make or just can work out.
+  if (command.script !== undefined && args.some((arg) => arg.includes('${unknown') && SCRATCH_NAME.test(arg)))
+    return true;
   if (rule === 'database.reset' && onlyHandlesFiles(command, scene)) return true;
   if (rule.startsWith('database.') && isOnScratchDatabase(command, scene)) return true;
   if (rule === 'cluster.delete' && deletesOnlyReplaceable(command)) return true;

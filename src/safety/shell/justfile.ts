@@ -1,6 +1,6 @@
 import { upFrom } from '../../base/paths.ts';
 import { readOptions } from './options.ts';
-import { MAX_DEPTH, MAX_TARGETS, type RecipeStep, UNKNOWN } from './recipe-step.ts';
+import { MAX_DEPTH, MAX_TARGETS, type RecipeStep, UNKNOWN, unknownFor } from './recipe-step.ts';
 import { fileText, folderOf, literal, type Scope } from './scope.ts';
 import type { Command } from './types.ts';
 
@@ -41,7 +41,9 @@ export function readJustfile(command: Command, scope: Scope): RecipeStep[] {
     /^set working-.*/m.exec(text)?.[0] ?? '',
   );
   const evaluate = (expression: string, known: Map<string, string>) =>
-    new RegExp(`^(?:${TEXT})$`).test(expression) ? expression.slice(1, -1) : (known.get(expression) ?? UNKNOWN);
+    new RegExp(`^(?:${TEXT})$`).test(expression)
+      ? expression.slice(1, -1)
+      : (known.get(expression) ?? unknownFor(expression));
   const variables = new Map<string, string>();
   const exported: string[] = [];
   const exportsAll = /^set export(?! *:= *false)/m.test(text);

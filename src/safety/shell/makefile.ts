@@ -1,5 +1,5 @@
 import { readOptions } from './options.ts';
-import { MAX_DEPTH, MAX_TARGETS, type RecipeStep, UNKNOWN } from './recipe-step.ts';
+import { MAX_DEPTH, MAX_TARGETS, type RecipeStep, UNKNOWN, unknownFor } from './recipe-step.ts';
 import { fileText, folderOf, literal, type Scope } from './scope.ts';
 import type { Command } from './types.ts';
 
@@ -86,8 +86,8 @@ class Makefile {
       if (name === '$') result += '$';
       else if (value !== undefined && depth < MAX_DEPTH && ++this.#references < MAX_REFERENCES)
         result += this.expand(value, own, depth + 1);
-      else if (variable || !/^[a-z_]\w*$/i.test(name)) result += UNKNOWN;
-      else result += name === 'RM' ? 'rm -f' : this.#isSet(name) ? `\${${name}}` : UNKNOWN;
+      else if (variable || !/^[a-z_]\w*$/i.test(name)) result += unknownFor(name);
+      else result += name === 'RM' ? 'rm -f' : this.#isSet(name) ? `\${${name}}` : unknownFor(name);
     }
     return result + text.slice(at);
   }

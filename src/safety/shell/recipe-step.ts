@@ -11,6 +11,8 @@ export interface RecipeStep {
 
 /** What only make or just can work out stays a variable that the shell does not know either. */
 export const UNKNOWN = '${unknown}';
+/** The same, where its expression speaks of tests, as `env_var_or_default("TEST_DB", "app_test")` does. */
+export const unknownFor = (expression: string) => (/test/i.test(expression) ? '${unknown_test}' : UNKNOWN);
 /** Of targets that need others, and of variables that use others. */
 export const MAX_DEPTH = 20;
 export const MAX_TARGETS = 200;
