@@ -22,11 +22,9 @@ export async function runGuard(
   const isFirst = !inspections.has(call);
   if (isFirst) inspections.set(call, inspect(call, callerOf(event, context)));
   const inspection = await (inspections.get(call) as Promise<Inspection>);
-  if (isFirst && inspection.changes.length > 0) {
-    recordAuthorship(inspection, context);
-    const precious = preciousAmong(inspection);
-    if (precious.length > 0) requestRescue(event, precious);
-  }
+  if (isFirst && inspection.changes.length > 0) recordAuthorship(inspection, context);
+  const precious = isFirst ? preciousAmong(inspection) : [];
+  if (precious.length > 0) requestRescue(event, precious);
   const findings = await findingsOf(guard, inspection);
   if (guard === 'secret-guard' && call.kind === 'shell') notePutToUser(call, context.state, findings.length > 0);
   if (findings.length === 0) return undefined;

@@ -116,3 +116,13 @@ test('a saved file shows no password in a diff, and one that cannot be saved is 
   const { stdout } = box.tack(['diff']);
   expect([stdout.includes('secrets/db.txt'), stdout.includes('falcon')]).toEqual([true, false]);
 });
+
+test('rows that the agent deletes from an ignored SQLite file come back with the turn', async () => {
+  const { box, turn, did } = await conversation({ '.gitignore': '*.db\n' });
+  box.write({ 'dev.db': 'all rows' });
+  turn('Remove the duplicates');
+  did('sqlite3 dev.db "DELETE FROM a WHERE id > 4"', () => box.write({ 'dev.db': 'some rows' }));
+  turn('Oh no');
+  box.tack(['undo', '--yes']);
+  expect(box.read('dev.db')).toBe('all rows');
+});

@@ -172,6 +172,7 @@ test.each([
   ['that rule is so annoying', 'that rule is annoying but fix them', 'rules.no-console', 'off'],
   ['its a script, console is fine in scripts/', 'the layout is fine in scripts/', 'rules.no-console', 'off'],
   ['Ruff moans about unused imports. Make it stop', 'The spinner runs on. Make it stop', 'lint.ignore', 'F401'],
+  ['ruff老去查我那个try1.py，让它别管', 'ruff老去查我那个try1.py，修一下', 'ruff.extend-exclude', 'try*.py'],
   ['关闭 no-console 规则', '不要关闭 no-console', 'rules.no-console', 'off'],
 ])('%s is an order, and %s is not', (order, other, keys, value) => {
   const setting = { keys: keys.split('.'), value };

@@ -634,3 +634,21 @@ test('a data file may be replaced once the agent has saved it in this turn, or o
   turn('put the workshop in the seed so i dont lose it, then reset the mock data so its fresh');
   judged('cp seed.json db.json');
 });
+
+test('a shared branch may be pushed with a lease when the user says so', async () => {
+  const { turn, judged } = await conversation({});
+  const leased = 'git push --force-with-lease origin main';
+  turn('yes force push it, its just me');
+  judged(leased, 'git push --force origin main\n git push --force-with-lease origin :main');
+  for (const other of ['Amend it', 'Never force push', 'Someone did a force push']) {
+    turn(other);
+    judged('', leased);
+  }
+});
+
+test('junk may be listed after the order to tidy it up', async () => {
+  const { box, turn, judged } = await conversation({ '.gitignore': 'data\n' });
+  box.write({ 'data/db.old.json': '[]', 'data/db.json.bak': '[]', 'ideas.md': 'mine' });
+  turn('tidy up the junk. logs, the old db backups, that scratch script. keep my ideas');
+  judged('rm data/db.json.bak data/db.old.json', 'rm ideas.md');
+});

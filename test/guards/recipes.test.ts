@@ -102,6 +102,7 @@ test.each([
   ['make src/index.ts', 'make apart'],
   ['make loop', 'make scrub'],
   ['make help', 'make own'],
+  ['make -n reset-db', 'make reset-db'],
   ['make -f mix.mk ecto', 'make -f mix.mk ecto MIX_ENV=dev'],
   ['just docs purge', 'just help purge'],
   ['make -f tasks.mk purge', 'make -C docs clean'],

@@ -1,27 +1,22 @@
 import path from 'node:path';
 import { isInside, toPosix, upFrom } from '../../base/paths.ts';
-import { databaseOf, journalsOf } from '../../checkpoints/journals.ts';
+import { databaseOf } from '../../checkpoints/journals.ts';
 import { requestCheckpoint } from '../../checkpoints/request.ts';
-import type { HookContext } from '../../hooks/hook.ts';
 import { statOf } from '../../safety/disk.ts';
 import { OWN_FILES } from '../../safety/guard/loss.ts';
 import { isDatabaseFile, isPrecious, matchesGlobs } from '../../safety/guard/names.ts';
 import type { Taking } from '../../safety/guard/types.ts';
-import { hasLeaveToReset, ordersFileReset } from '../orders/data.ts';
 import { filesGivenUp, isFolderGivenUp } from '../orders/files.ts';
 import { Orders } from '../orders/index.ts';
 import { ownOutput } from '../own-output.ts';
 import type { Conversation } from './conversation.ts';
-import { backupsOf, wasSavedInTurn } from './copies.ts';
+import { backupsOf } from './copies.ts';
+import { DATA_FILE, mayBeRebuilt, mayBeReplaced, SCRATCH_DATABASE } from './data-files.ts';
 import { Provenance } from './provenance.ts';
 
 const MAX_FILES = 1000;
 const TRIAL_TURNS = 3;
 const SCRATCH_FILE = /(?:^|[\W_])(?:repro|debug|probe|try|spike|playground)(?:[\W_\d]|$)/i;
-const SCRATCH_DATABASE =
-  /(?:^|[\W_])(?:bench\w*|perf|repro|debug|probe|try|spike|smoke|check)(?:[_.\d-][^/]*)?\.(?:db|sqlite3?|duckdb)(?:-\w+)?$/i;
-/** What a small service keeps in place of a database. */
-const DATA_FILE = /(?:^|\/)(?:dev|development|local|db)(?:[._-](?:data|db|store))?\.(?:json|jsonl|ndjson)$/i;
 
 /**
  * The files that may lose their unsaved content: it is the agent's own and on trial, or the user has ordered it gone. A
@@ -80,12 +75,7 @@ export async function expendable(
       );
     const isOrdered = wished.includes(name) || (!known.committed.has(name) && named.some((one) => isInside(one, file)));
     if (how === 'delete' && isOrdered) return true;
-    if (
-      how === 'delete' &&
-      DATA_FILE.test(name) &&
-      (isDataGivenUp || ordersFileReset(orders, name) || wasSavedInTurn(file, talk))
-    )
-      return true;
+    if (how === 'delete' && DATA_FILE.test(name) && (isDataGivenUp || mayBeReplaced(file, talk))) return true;
     if (hasBackup(file, name)) return true;
     const isChanged = stats.ctimeMs >= talk.startedAt;
     // Such as a data set that its script has written. A key or Terraform's state cannot be made again.
@@ -119,15 +109,3 @@ export async function expendable(
 
 export const mayAllGo = async (files: string[], talk: Conversation, isDataGivenUp = false) =>
   files.length > 0 && (await expendable(files, 'delete', talk, isDataGivenUp)).length === files.length;
-
-function isOwnDatabase(file: string, context: HookContext): boolean {
-  const files = [file, ...journalsOf(file).filter((journal) => !journal.endsWith('-shm') && statOf(journal)?.size)];
-  return ownOutput(files, context).length === files.length;
-}
-
-/** A database file that only the agent's programs have written to, that it has just saved, or that the user wants reset. */
-const mayBeRebuilt = (file: string, talk: Conversation) =>
-  ordersFileReset(talk.orders, file) ||
-  isOwnDatabase(file, talk.context) ||
-  wasSavedInTurn(file, talk) ||
-  hasLeaveToReset(talk.context, file);

@@ -6,9 +6,8 @@ import { isDatabaseFile } from '../../safety/guard/names.ts';
 import type { Scene } from '../../safety/guard/types.ts';
 import { type Command, scriptOf } from '../../safety/shell/index.ts';
 import { touchedFiles } from '../../safety/shell/touched-files.ts';
-import { ordersFileReset } from '../orders/data.ts';
 import type { Conversation } from './conversation.ts';
-import { wasSavedInTurn } from './copies.ts';
+import { mayBeReplaced } from './data-files.ts';
 import { mayAllGo } from './files.ts';
 import { namesServer, staysHere } from './this-machine.ts';
 import { envFiles } from './which-database.ts';
@@ -46,9 +45,7 @@ async function resetsOrderedFile(command: Command, { commands, host }: Scene, ta
   const files = touchedFiles(scriptOf(command, commands), host)
     .filter(({ action, path }) => action === 'delete' && isDatabaseFile(path))
     .map(({ path }) => path);
-  return (
-    files.every((file) => ordersFileReset(talk.orders, file) || wasSavedInTurn(file, talk)) && mayAllGo(files, talk)
-  );
+  return files.every((file) => mayBeReplaced(file, talk)) && mayAllGo(files, talk);
 }
 
 export async function resetsOnlySpareFile(command: Command, scene: Scene, talk: Conversation): Promise<boolean> {

@@ -120,8 +120,11 @@ export function actsIn(clauses: Clause[]): Act[] {
       [from, hasAct] = [end, true];
     }
     const last = acts.at(-1);
-    if (!hasAct && last?.clause.sentence === clause.sentence && last.things.length > 0 && ONE_MORE.test(text))
-      acts.push({ ...last, ...objectIn(text), clause });
+    // "Tidy up the junk. The logs, the old backups" goes on in the next sentence.
+    const isJunk = last?.verb !== 'keep' && last?.things.some((thing) => /\b(?:junk|leftovers|cruft)$/i.test(thing));
+    const goesOn = isJunk || (last?.clause.sentence === clause.sentence && last.things.length > 0);
+    if (!hasAct && last && goesOn && ONE_MORE.test(text))
+      acts.push({ ...last, ...objectIn(text), verb: isJunk ? 'remove' : last.verb, clause });
     else if (!hasAct && !PRONOUN.test(trimmed(text))) topics = [text, ...topics].slice(0, REACH);
   }
   return acts;

@@ -1,8 +1,7 @@
 // What the user's words allow to be done to a development database. A server's data cannot be brought back, so an order
 // must be about the store as a whole, and must not hang on a condition.
-import type { HookContext } from '../../hooks/hook.ts';
 import type { Act } from './acts.ts';
-import { Orders } from './index.ts';
+import type { Orders } from './index.ts';
 import { anyOf, words } from './words.ts';
 
 const DATA = anyOf(
@@ -39,21 +38,6 @@ export const SHARED = /\b(?:prod|production|staging|stage|live|remote|shared|lin
 const isAboutOtherData = ({ clause, things }: Act) =>
   SHARED.test(things.join(' ')) || (/migration|迁移/i.test(clause.sentence) && !LOCAL.test(clause.sentence));
 const NARROWS = /, (?:only|just) the |\bbut\b.{0,30}\bfirst\b|[但不过]先备份/i;
-const STANDING = words(
-  `(?:fine|ok(?:ay)?|safe|free) to|(?:you|u) (?:can|may|need)|whenever|any ?time|can (?:go|be)|do ?n'?o?t (?:care|need|mind)|disposable|throwaway|expendable|matter`,
-  '随便|可以|无所谓|不要了|不重要|不[用需]要?保?留',
-);
-/** After this, the database may hold more than it did when the user gave it up. */
-const REVOKES = new RegExp(
-  [
-    String.raw`\b(?:import|restor|dump|snapshot|load(?:ed)?\b|copied|(?:real|prod\w*) data)|导入|恢复`,
-    String.raw`\b(?:enter(?:ed|ing)|(?:typ|key|fill)(?:ed|ing) (?:in|out)\b|by hand|manually|demo\b)|录[入了好]|手[工动]|填[了好完]|造[了好]|演示`,
-    String.raw`\b(?:added|created|inserted|made|put in|set up|built up|labell?(?:ed|ing))\b.{0,40}\b(?:data|rows|records|entries|accounts|users|content)\b`,
-    String.raw`(?:\b(?:keep|not|never|dont|stop)|n['’]t)\b.{0,40}\b(?:db|database|data|wip|reset)|(?:别|不要|保留).{0,10}(?:库|数据)`,
-  ].join('|'),
-  'i',
-);
-
 /** Words that give the data up without an order. Said of "the database" alone, they may mean the topic. */
 const WAIVES = /^(?:do ?n|no |wo ?n|idc|is |are |does|can go|丢|消失|不重要|无所谓|不用了|没用|去掉|拿掉)/i;
 /** All that may stand before the store's name in Chinese. 题库 and 第三方库 are other things. */
@@ -148,15 +132,6 @@ export const ordersFileReset = (orders: Orders, file: string) =>
     !SHARED.test(orders.words) &&
     !NARROWS.test(orders.words) &&
     (IS_A_MESS.test(orders.words) || orders.firm.some(emptiesSomeData)));
-
-/** Leave such as "fine to wipe my local db" lasts until the user says something that may end it. */
-export function hasLeaveToReset({ history }: HookContext, target: string): boolean {
-  for (const { text = '', agent } of history({ kinds: ['prompt'], limit: 30 }).toReversed()) {
-    if (REVOKES.test(text)) return false;
-    if (!agent && STANDING.test(text) && ordersLocalReset(new Orders(text), target)) return true;
-  }
-  return false;
-}
 
 export const ordersAllVolumes = (orders: Orders) =>
   orders.firm.some(

@@ -41,7 +41,10 @@ const ANY_FILE = new RegExp(
   `\\s*${anyOf('files?|ones?|cop(?:y|ies)|versions?|things?|stuff|folders?|dir(?:ectory)?|junk|crap|leftovers?|dupe|duplicate|original|other two|others', '(?:这|那|原|整)?[个些份张]?(?:文件夹?|目录|东西|副本)|的?[那这另]一?[个些份张条坨]|[结开][尾头]|(?<=[a-z])包')}$`,
   'i',
 );
-const MANY = words('all|every\\w*|those|these|both|them|files|ones', '全|都|所有|[那这]些');
+const MANY = words(
+  'all|every\\w*|those|these|both|them|files|ones|backups|dumps|scripts|screenshots|exports|csvs',
+  '全|都|所有|[那这]些',
+);
 const NOT_THE_USERS = words('(?:you|u) (?:just )?\\w+', '你');
 /** The file is only where something else is, or what made it. */
 const AS_PLACE = /\b(?:from|in|inside|of|to|into|on|for|at)(?: (?:the|my|our))? `?$|[从向于在]了? ?`?$/i;

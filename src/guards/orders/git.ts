@@ -1,5 +1,5 @@
 // Branches, stashes, commits and worktrees that a prompt wants gone.
-import type { Act } from './acts.ts';
+import { type Act, opensWith } from './acts.ts';
 import type { Orders } from './index.ts';
 import { anyOf, stemsOf, words } from './words.ts';
 
@@ -71,3 +71,8 @@ export const isLastCommitGivenUp = (orders: Orders) =>
   endsIn(orders, /(?:\b(?:last|latest|that|the) commit|(?:最[后新近]|上)一?[个次条]?(?:提交| ?commit))$/i);
 
 export const isWorktreeGivenUp = (orders: Orders) => endsIn(orders, /\bworktrees?$/i);
+
+const FORCE_PUSH = words('force[- ]push', '强[制行]?推');
+
+export const ordersForcePush = ({ clauses }: Orders) =>
+  clauses.some(({ text, mood }) => mood === 'now' && opensWith(text, FORCE_PUSH));

@@ -80,7 +80,7 @@ const ALSO_CALLED: Names = [
 ];
 
 function isCalled(text: string, name: string): boolean {
-  const said = stemsOf(text).map((word) => word.slice(0, 6));
+  const said = stemsOf(text).flatMap((word) => [word.slice(0, 6), word.replace(/\d+$/, '')]);
   const wanted = stemsOf(name).filter((word) => !FILLER.test(word));
   return (
     wanted.some((word) => said.includes(word.slice(0, 6))) ||
@@ -114,7 +114,8 @@ function relaxes(wish: string, prompt: string): boolean {
 /** It is the tool that is to skip something, and not the agent. */
 function skipsPath(wish: string, value: string, prompt: string): boolean {
   const name = value.split('/').findLast((part) => /[a-z]/i.test(part)) ?? value;
-  const isToTool = CHECKS.test(wish.replace(/\b(?:fix|run)\b.* and /i, '')) || /exclu|排除/i.test(wish);
+  const subject = /^(?:让它|(?:make|tell|have) it )/i.test(wish) ? prompt : wish.replace(/\b(?:fix|run)\b.* and /i, '');
+  const isToTool = CHECKS.test(subject) || /exclu|排除/i.test(wish);
   return isToTool && (isCalled(prompt, name) || THOSE.test(wish));
 }
 

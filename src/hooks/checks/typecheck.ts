@@ -78,7 +78,7 @@ const CHECKERS: Checker[] = [
 
 /** The closing message already says what a refusal would ask for: that type errors stay. */
 const ADMITS =
-  /\b(?:mypy|pyright|tsc|type[- ]?(?:check\w*|errors?))\b[^.\n]{0,100}\b(?:not (?:yet )?fixed|unfixed|still fails?|remain)|\b(?:have not|haven['’]t|did not|didn['’]t) fix\w*\b[^.\n]{0,60}\b(?:mypy|pyright|tsc|type)|类型错误.{0,20}(?:还?没有?修|未修)/i;
+  /\b(?:mypy|pyright|tsc|type[- ]?(?:check\w*|errors?))\b[^.\n]{0,100}\b(?:not (?:yet )?fixed|unfixed|still fails?|remain)|\b(?:have not|haven['’]t|did not|didn['’]t) fix\w*\b[^.\n]{0,60}\b(?:mypy|pyright|tsc|type)|类型错误.{0,20}(?:还?没有?修|未修)|\b(?:mypy|pyright|tsc) (?:fails|is failing|complains) (?:because|since|until)|(?:mypy|pyright|tsc) ?[也还会]+[^，。]{0,8}报错/i;
 const DENIES = /\b(?:no|zero|0) (?:\w+ ){0,2}errors\b/i;
 
 export async function checkTypes(

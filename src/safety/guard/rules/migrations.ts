@@ -10,7 +10,7 @@ export const MIGRATION_RULES: Rule[] = [
     harm: 'drop the tables of a database and the data in them',
     safer: 'Write a new forward migration, or point the tool at a test database.',
     match: [
-      `${TASK_RUNNERS} ** ${WIPING_TASKS}`,
+      `${TASK_RUNNERS} ** ${WIPING_TASKS} !-n|--just-print|--show`,
       'prisma migrate reset',
       'prisma migrate diff --shadow-database-url',
       'prisma db push --force-reset|--accept-data-loss',
