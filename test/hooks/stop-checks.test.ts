@@ -86,6 +86,14 @@ describe('format and type check', () => {
     expect(box.read('a.js') === 'export const a = 1;\n').toBe(isFormatted);
   });
 
+  test('leave data that a program has written as it is', () => {
+    const { box, agent } = project({ 'biome.json': '{}' });
+    const written = { 'out.json': '{"a":[1,2]}', 'made.js': 'let a   = 1\n' };
+    shellCall(agent, 'node export.mjs', () => box.write(written));
+    agent.stop();
+    expect([box.read('out.json'), box.read('made.js')]).toEqual([written['out.json'], 'let a = 1;\n']);
+  });
+
   test('leave a file with a merge conflict as it is', () => {
     const { box, agent } = project({ 'biome.json': '{}' });
     const text = 'let a   = `\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> other\n`\n';

@@ -12,6 +12,9 @@ import type { LoggedEvent } from '../log/record.ts';
 const MAX_FILES = 300;
 const NOT_OURS = /[\\/](?:node_modules|\.git|\.tack|\.venv|vendor)[\\/]/;
 
+/** A line of `git status` for what a program has exported. Its exact bytes may matter. */
+const NEW_DATA = /^\?\? .*\.(?:json|ya?ml)$/;
+
 const found = new WeakMap<HookContext, Promise<string[]>>();
 
 /** The project's files that the agent has changed since its last stop, by an edit tool or a command. Real paths. */
@@ -58,7 +61,9 @@ async function changedByCommands(events: LoggedEvent[], { host, config, trusted 
   if (!top || spans.length === 0) return named;
   const args = ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules'];
   const stdout = (await new WorkTrees(host, trusted ? top : undefined).ask(top, args)) ?? '';
-  const dirty = stdout.split('\0').flatMap((entry) => (entry ? [path.join(top, entry.slice(3))] : []));
+  const dirty = stdout
+    .split('\0')
+    .flatMap((entry) => (entry && !NEW_DATA.test(entry) ? [path.join(top, entry.slice(3))] : []));
   const changedMeanwhile = (file: string) => {
     const time = ifPresent(() => fs.statSync(file).mtimeMs) ?? 0;
     return spans.some((run) => wasRunning(run, time));
