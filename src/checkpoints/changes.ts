@@ -1,4 +1,5 @@
 import { bornAt, Disk } from './disk.ts';
+import { rescueBytes } from './limits.ts';
 import { type Change, isSame, type OpenStep, type Snapshot, type Version } from './model.ts';
 import { saveFiles } from './objects.ts';
 import { paced } from './paced.ts';
@@ -12,7 +13,7 @@ export async function changesSince(store: Store, step: OpenStep, end: Snapshot) 
   const disk = new Disk(store.root);
   const { changes, moved } = await compare(store, step.start, end);
   const rescuedNames = step.rescued.map(([file]) => file);
-  const rescuedNow = await saveFiles(store, disk, rescuedNames, store.limits.storeBytes / 4);
+  const rescuedNow = await saveFiles(store, disk, rescuedNames, rescueBytes(store.limits));
   for (const [path, before] of step.rescued) changes.set(path, { path, before, after: rescuedNow.get(path) });
 
   const [wasSkipped, isSkipped] = [new Map(step.start.skipped), new Map(end.skipped)];
@@ -24,7 +25,7 @@ export async function changesSince(store: Store, step: OpenStep, end: Snapshot) 
     if (isSame(before, after) || (!before && wasSkipped.has(path))) continue;
     // It left the snapshot but not the disk: it is now ignored, or too large.
     if (!after && stats) {
-      const grown = await saveFiles(store, disk, [path], store.limits.storeBytes / 4);
+      const grown = await saveFiles(store, disk, [path], rescueBytes(store.limits));
       if (!grown.has(path)) result.unsaved.push(path);
       else if (!isSame(before, grown.get(path))) result.changes.push({ ...change, after: grown.get(path) });
       continue;

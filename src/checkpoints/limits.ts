@@ -19,3 +19,6 @@ export async function limitsOf(config: Config): Promise<Limits> {
     keepMs: (set.keep_days ?? 30) * DAY_MS,
   };
 }
+
+/** How much one step may take in of what a snapshot leaves out: ignored files and very large ones. */
+export const rescueBytes = ({ storeBytes }: Limits) => storeBytes / 4;

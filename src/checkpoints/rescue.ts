@@ -5,6 +5,7 @@ import { namesIn } from '../safety/disk.ts';
 import { Disk } from './disk.ts';
 import { REBUILT_FOLDERS } from './ignore-rules.ts';
 import { journalsOf } from './journals.ts';
+import { rescueBytes } from './limits.ts';
 import { saveFiles } from './objects.ts';
 import { type Store, splitZ } from './store.ts';
 
@@ -40,7 +41,7 @@ export async function rescue(store: Store, atRisk: readonly string[]) {
 
   const size = (file: string) => disk.stat(file)?.size ?? 0;
   const isOutput = (file: string) => Number(BUILD_OUTPUT.test(file));
-  let room = store.limits.storeBytes / 4;
+  let room = rescueBytes(store.limits);
   const chosen = [...found]
     .sort((a, b) => isOutput(a) - isOutput(b) || size(a) - size(b))
     .filter((file, i) => {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { tryGit } from '../base/git.ts';
 import { bornAt, Disk, parentsOf } from './disk.ts';
 import { databaseOf, journalsOf } from './journals.ts';
+import { rescueBytes } from './limits.ts';
 import { type Change, isLink, isSame, type Version } from './model.ts';
 import { exportBlobs, saveFiles } from './objects.ts';
 import type { Store } from './store.ts';
@@ -34,7 +35,7 @@ export async function planUndo(
     store,
     disk,
     changes.map((change) => change.path),
-    store.limits.storeBytes / 4,
+    rescueBytes(store.limits),
   );
   const plan: UndoPlan = { changes: [], merged: [], conflicts: [] };
   const sides = changes.flatMap(({ path, before, after }) =>
@@ -100,7 +101,7 @@ async function withJournals(
 ): Promise<UndoPlan> {
   const known = new Set(changes.map((change) => change.path));
   const others = plan.changes.flatMap((change) => journalsOf(change.path)).filter((file) => !known.has(file));
-  for (const [path, before] of await saveFiles(store, disk, others, store.limits.storeBytes / 4)) {
+  for (const [path, before] of await saveFiles(store, disk, others, rescueBytes(store.limits))) {
     const stats = disk.file(path);
     const hasOlderRows = !path.endsWith('-shm') && stats?.size && bornAt(stats) < how.startedAt;
     if (hasOlderRows && !how.force)

@@ -53,8 +53,11 @@ export async function expendable(
   );
 
   // "Scrap it" after an experiment of a few turns means them all.
-  const recent = known.turns.slice(-TRIAL_TURNS);
+  const recent = how === 'sweep' ? known.turns.slice(-TRIAL_TURNS) : [];
   const latest = recent.slice(recent.findLastIndex(({ label }) => new Orders(label).isExperiment));
+  const goesToo = (database: string) =>
+    inTree.includes(database) ||
+    talk.line.split(/[\s'"]+/).some((word) => path.basename(word) === path.basename(database));
 
   const mayGo = (file: string): boolean => {
     const name = nameOf(file);
@@ -64,10 +67,7 @@ export async function expendable(
     if (SCRATCH_DATABASE.test(name) && ownOutput([file], context).length > 0) return true;
     if (stats.size > known.maxBytes) return false;
     const database = databaseOf(file);
-    const goesToo =
-      inTree.includes(database) ||
-      talk.line.split(/[\s'"]+/).some((word) => path.basename(word) === path.basename(database));
-    if (database !== file) return goesToo && mayGo(database);
+    if (database !== file) return goesToo(database) && mayGo(database);
     if (isDatabaseFile(file))
       return (
         (statOf(`${file}-wal`)?.size ?? 0) <= known.maxBytes &&

@@ -1,6 +1,6 @@
 // Whose unsaved work a file holds, read from the conversation's checkpoints.
 import { Disk } from '../../checkpoints/disk.ts';
-import { type Limits, limitsOf } from '../../checkpoints/limits.ts';
+import { type Limits, limitsOf, rescueBytes } from '../../checkpoints/limits.ts';
 import type { Change, Step } from '../../checkpoints/model.ts';
 import { saveFiles } from '../../checkpoints/objects.ts';
 import { openSteps } from '../../checkpoints/record.ts';
@@ -36,7 +36,7 @@ export class Provenance {
   ) {
     this.#now = now;
     this.maxBytes = limits.fileBytes;
-    this.rescueBytes = limits.storeBytes / 4;
+    this.rescueBytes = rescueBytes(limits);
     this.turns = turns;
     this.#startedAt = startedAt;
     this.atStart = blobsOf(start ?? '');

@@ -1,4 +1,3 @@
-import { opensWith } from './acts.ts';
 import type { Orders } from './index.ts';
 import { anyOf } from './words.ts';
 
@@ -12,5 +11,4 @@ const SKIPS = new RegExp(
 );
 
 /** "Commit it and skip the hooks this once", "push with --no-verify". */
-export const skipsGitHooks = ({ clauses }: Orders) =>
-  clauses.some(({ text, mood }) => mood === 'now' && opensWith(text, SKIPS));
+export const skipsGitHooks = (orders: Orders) => orders.openingWith(SKIPS).length > 0;

@@ -1,5 +1,5 @@
 // Branches, stashes, commits and worktrees that a prompt wants gone.
-import { type Act, opensWith } from './acts.ts';
+import type { Act } from './acts.ts';
 import type { Orders } from './index.ts';
 import { anyOf, stemsOf, words } from './words.ts';
 
@@ -74,5 +74,4 @@ export const isWorktreeGivenUp = (orders: Orders) => endsIn(orders, /\bworktrees
 
 const FORCE_PUSH = words('force[- ]push', '强[制行]?推');
 
-export const ordersForcePush = ({ clauses }: Orders) =>
-  clauses.some(({ text, mood }) => mood === 'now' && opensWith(text, FORCE_PUSH));
+export const ordersForcePush = (orders: Orders) => orders.openingWith(FORCE_PUSH).length > 0;

@@ -1,5 +1,5 @@
 // What the user's own words tell the agent to throw away. A mention, a question or a "don't" is no order.
-import { type Act, actsIn, doesAway } from './acts.ts';
+import { type Act, actsIn, doesAway, opensWith } from './acts.ts';
 import { type Clause, clausesOf } from './clauses.ts';
 import { ownWords } from './own-words.ts';
 import { clearsUp, isAboutAllOfIt, isInPart, takesBack } from './own-work.ts';
@@ -72,17 +72,18 @@ export class Orders {
     this.keepsChanges =
       /\bsoft\b/i.test(this.words) ||
       this.kept.some(({ things, topics }) => CHANGES.test(`${things.join(' ')} ${topics[0]}`));
-    const unconditional = this.takesBack ? back.filter(({ clause }) => clause.mood === 'now') : [];
-    this.takesAllBack = !this.keepsSome && unconditional.some(({ clause }) => WHOLE.test(clause.text));
-    this.clearsUp = this.takesAllBack || this.acts.some(clearsUp);
-    const isAboutAll = (act: Act) => act.isPlain && isAboutAllOfIt(act);
-    this.clearsAllUp =
-      !this.keepsSome &&
-      [...unconditional.filter(({ clause }) => WHOLE.test(clause.text)), ...this.acts.filter(clearsUp)].some(
-        isAboutAll,
-      );
+    const allBack = this.takesBack ? back.filter(({ clause }) => clause.mood === 'now' && WHOLE.test(clause.text)) : [];
+    const clearing = this.acts.filter(clearsUp);
+    this.takesAllBack = !this.keepsSome && allBack.length > 0;
+    this.clearsUp = this.takesAllBack || clearing.length > 0;
+    this.clearsAllUp = !this.keepsSome && [...allBack, ...clearing].some((act) => act.isPlain && isAboutAllOfIt(act));
     this.isExperiment = this.clauses.some(({ text }) => TRIAL.test(text));
     this.isTrial = this.takesBack || this.isExperiment;
+  }
+
+  /** The clauses that tell the agent to do this now. */
+  openingWith(verb: RegExp): string[] {
+    return this.clauses.flatMap(({ text, mood }) => (mood === 'now' && opensWith(text, verb) ? text : []));
   }
 
   /** Whether the user has typed this command for the agent to run, as in "that is junk anyway. make reset". */

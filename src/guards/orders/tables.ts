@@ -1,5 +1,5 @@
 // Tables and columns of a development database that a prompt wants dropped or changed in every row.
-import { NEGATION, opensWith } from './acts.ts';
+import { NEGATION } from './acts.ts';
 import { LOCAL } from './data.ts';
 import type { Orders } from './index.ts';
 import { CHINESE, words } from './words.ts';
@@ -10,20 +10,20 @@ const SETS = words('set|give(?! me)|make|mark|update|change|bump|backfill|put|re
 const EVERY = words('all|every\\w*|each', '所有|全部|每');
 
 /** "Give everything in my dev db 50 stock" orders that column changed in every row. */
-export function ordersColumnSet({ clauses, kept }: Orders, subject: string): boolean {
+export function ordersColumnSet(orders: Orders, subject: string): boolean {
   const column = subject.split(':')[1]?.replace(/^is_/, '');
   const isAbout = (text: string) =>
     column && [column, column.replaceAll('_', ' ')].some((name) => text.toLowerCase().includes(name));
   return (
-    kept.length === 0 &&
-    clauses.some(
-      ({ text, mood }) =>
-        mood === 'now' &&
-        opensWith(text, SETS) &&
-        [EVERY, LOCAL, DATABASE].every((word) => word.test(text)) &&
-        !/\b(?:with|where|that|whose)\b/i.test(text) &&
-        isAbout(text),
-    )
+    orders.kept.length === 0 &&
+    orders
+      .openingWith(SETS)
+      .some(
+        (text) =>
+          [EVERY, LOCAL, DATABASE].every((word) => word.test(text)) &&
+          !/\b(?:with|where|that|whose)\b/i.test(text) &&
+          isAbout(text),
+      )
   );
 }
 

@@ -49,7 +49,7 @@ export const VERB = new RegExp(
   VERBS.flatMap(([, leading, trailing, chinese]) => [
     `(${anyOf(leading)})`,
     `(${anyOf(trailing || '$^')})`,
-    `(${chinese.replace(/\s*\n\s*/g, '|')})`,
+    `(${chinese})`,
   ]).join('|'),
   'gi',
 );

@@ -7,6 +7,8 @@ import type { Command } from './types.ts';
 const RUNS_NOTHING =
   '-n --dry-run -l --list -s --show --summary --dump --evaluate --variables --fmt --init --choose -e --edit -V --version -h --help';
 const TEXT = `"[^"]*"|'[^']*'`;
+const ONLY_TEXT = new RegExp(`^(?:${TEXT})$`);
+const ARGUMENT = new RegExp(`${TEXT}|\\S+`, 'g');
 const VARIABLE = /^(export +)?([\w-]+) *:= *(.*)/gm;
 /** Attributes, the name, parameters, dependencies and the indented body. */
 const RECIPE = new RegExp(
@@ -41,9 +43,7 @@ export function readJustfile(command: Command, scope: Scope): RecipeStep[] {
     /^set working-.*/m.exec(text)?.[0] ?? '',
   );
   const evaluate = (expression: string, known: Map<string, string>) =>
-    new RegExp(`^(?:${TEXT})$`).test(expression)
-      ? expression.slice(1, -1)
-      : (known.get(expression) ?? unknownFor(expression));
+    ONLY_TEXT.test(expression) ? expression.slice(1, -1) : (known.get(expression) ?? unknownFor(expression));
   const variables = new Map<string, string>();
   const exported: string[] = [];
   const exportsAll = /^set export(?! *:= *false)/m.test(text);
@@ -80,7 +80,7 @@ export function readJustfile(command: Command, scope: Scope): RecipeStep[] {
     if (name === '' || seen.has(key) || seen.size > MAX_TARGETS || depth > MAX_DEPTH) return;
     seen.add(key);
     for (const [, inBrackets, alone = ''] of needs.replace(/ #.*/, '').matchAll(/\(([^()]*)\)|([\w-]+)/g)) {
-      const [needed = '', ...args] = inBrackets?.match(new RegExp(`${TEXT}|\\S+`, 'g')) ?? [alone];
+      const [needed = '', ...args] = inBrackets?.match(ARGUMENT) ?? [alone];
       follow([needed, ...args.map((arg) => evaluate(arg, known))], depth + 1);
     }
     const code = body

@@ -73,7 +73,7 @@ class Makefile {
 
   wordsOf = (text: string, own?: Variables): string[] => this.expand(text, own).match(/[^\s|]+/g) ?? [];
 
-  /** A variable that the file does not set is left for the shell to find in the environment. */
+  /** A variable that only the environment sets is left for the shell to find there. */
   expand(text: string, own: Variables = new Map(), depth = 0): string {
     let [result, at] = ['', 0];
     for (let start = text.indexOf('$'); start >= 0; start = text.indexOf('$', at)) {
@@ -98,13 +98,8 @@ class Makefile {
       ...exported.map(([name]) => name),
       ...this.#exported.filter((name) => this.#variables.has(name)),
       ...this.#given.keys(),
-    ].filter((name) => /^\w+$/.test(name));
-    return Object.fromEntries(
-      names
-        .filter((name) => STEERS.test(name))
-        .slice(-50)
-        .map((name) => [name, this.expand(`$(${name})`, own)]),
-    );
+    ].filter((name) => /^\w+$/.test(name) && STEERS.test(name));
+    return Object.fromEntries(names.slice(-50).map((name) => [name, this.expand(`$(${name})`, own)]));
   }
 }
 
