@@ -11,9 +11,7 @@ const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|cs|exs?|sql
 function databaseWrittenBy({ name, args, stdin, cwd, remote }: Command, host: Inspection['host']): string[] {
   const writes =
     /^(?:sqlite3|duckdb)$/.test(name) && /\b(?:delete|update|drop|alter|replace)\b/i.test(`${args.join(' ')} ${stdin}`);
-  return writes && cwd && !remote
-    ? args.filter((arg) => !/\s/.test(arg) && isDatabaseFile(arg)).map((file) => resolvePath(host, cwd, file))
-    : [];
+  return writes && cwd && !remote ? args.filter(isDatabaseFile).map((file) => resolvePath(host, cwd, file)) : [];
 }
 
 /** The user's files that a call changes and that, going by their names, git may not hold. */

@@ -119,10 +119,10 @@ test('a saved file shows no password in a diff, and one that cannot be saved is 
 
 test('rows that the agent deletes from an ignored SQLite file come back with the turn', async () => {
   const { box, turn, did } = await conversation({ '.gitignore': '*.db\n' });
-  box.write({ 'dev.db': 'all rows' });
+  box.write({ '我的 数据.db': 'all rows' });
   turn('Remove the duplicates');
-  did('sqlite3 dev.db "DELETE FROM a WHERE id > 4"', () => box.write({ 'dev.db': 'some rows' }));
+  did('sqlite3 "我的 数据.db" "DELETE FROM a WHERE id > 4"', () => box.write({ '我的 数据.db': 'some rows' }));
   turn('Oh no');
   box.tack(['undo', '--yes']);
-  expect(box.read('dev.db')).toBe('all rows');
+  expect(box.read('我的 数据.db')).toBe('all rows');
 });

@@ -103,6 +103,7 @@ test.each([
   ['make loop', 'make scrub'],
   ['make help', 'make own'],
   ['make -n reset-db', 'make reset-db'],
+  ['just -n reset-db', 'composer db:reset -n'],
   ['make -f mix.mk ecto', 'make -f mix.mk ecto MIX_ENV=dev'],
   ['just docs purge', 'just help purge'],
   ['make -f tasks.mk purge', 'make -C docs clean'],

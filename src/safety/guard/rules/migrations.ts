@@ -1,6 +1,8 @@
 import type { Rule } from '../types.ts';
 
-const TASK_RUNNERS = 'rails|rake|hanami|npm|pnpm|yarn|bun|make|just|task|composer|sequelize|sequelize-cli';
+const TASK_RUNNERS = 'rails|hanami|npm|pnpm|yarn|bun|composer|sequelize|sequelize-cli';
+/** With these `-n` is a dry run. With Composer it only turns questions off. */
+const DRY_RUNNERS = 'make|just|task|rake';
 const WIPING_TASKS =
   'db:drop*|db:reset*|db:purge*|db:wipe|db:nuke|db:truncate*|db:schema:load|db:structure:load|db:migrate:reset|db:seed:replant|db:migrate:undo:all|db:seed:undo:all|db-drop|db-reset|drop-db|reset-db';
 
@@ -10,7 +12,8 @@ export const MIGRATION_RULES: Rule[] = [
     harm: 'drop the tables of a database and the data in them',
     safer: 'Write a new forward migration, or point the tool at a test database.',
     match: [
-      `${TASK_RUNNERS} ** ${WIPING_TASKS} !-n|--just-print|--show`,
+      `${TASK_RUNNERS} ** ${WIPING_TASKS}`,
+      `${DRY_RUNNERS} ** ${WIPING_TASKS} !-n|--just-print|--show`,
       'prisma migrate reset',
       'prisma migrate diff --shadow-database-url',
       'prisma db push --force-reset|--accept-data-loss',
